@@ -1,0 +1,24 @@
+// log.h: the -Xlog output, in HotSpot's line format: [0.012s][info][gc] text
+#pragma once
+
+#include "base/base.h"
+
+#define LOG_TOPICS(X) /* name, tags */ \
+    X(GC, "gc")                        \
+    X(GC_PHASES, "gc,phases")          \
+    X(GC_HEAP, "gc,heap")              \
+    X(CLASS_LOAD, "class,load")        \
+    X(CLASS_INIT, "class,init")        \
+    X(CLASS_UNLOAD, "class,unload")    \
+    X(EXCEPTIONS, "exceptions")        \
+    X(SAFEPOINT, "safepoint")          \
+    X(JIT_INLINING, "jit,inlining")    \
+    X(DEOPTIMIZATION, "deoptimization")
+
+#define AS_LOG_TOPIC(name, tags) LOG_##name,
+typedef enum { LOG_TOPICS(AS_LOG_TOPIC) LOG_TOPIC_COUNT } LogTopic;
+#undef AS_LOG_TOPIC
+
+extern bool log_enabled[LOG_TOPIC_COUNT];
+void log_write(LogTopic topic, const char *format, ...) PRINTF_LIKE(2, 3);
+#define LOG(topic, ...) (UNLIKELY(log_enabled[topic]) ? log_write(topic, __VA_ARGS__) : (void)0)

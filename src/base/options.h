@@ -1,0 +1,57 @@
+// options.h: every option of the VM, in one table. The values are fixed once the VM has started.
+#pragma once
+
+#include "base/list.h"
+
+typedef bool OptionFlag;        // -XX:+Name, -XX:-Name
+typedef int64_t OptionNumber;   // -XX:Name=12
+typedef size_t OptionSize;      // -XX:Name=12m
+typedef const char *OptionText; // -XX:Name=text
+
+#define OPTIONS(X) /* type, member, -XX name, default, meaning */                                                   \
+    X(Size, max_heap_size, "MaxHeapSize", 0, "Largest heap (-Xmx); 0 is a quarter of the memory")                   \
+    X(Size, initial_heap_size, "InitialHeapSize", 0, "Smallest heap (-Xms)")                                        \
+    X(Number, thread_stack_kb, "ThreadStackSize", 1024, "A thread's stack in KB (-Xss)")                            \
+    X(Number, gc_threads, "ParallelGCThreads", 0, "Collector threads; 0 follows the processors")                    \
+    X(Flag, disable_explicit_gc, "DisableExplicitGC", false, "Ignore System.gc()")                                  \
+    X(Number, collect_every, "CollectEvery", 0, "Stress: collect at every Nth slow allocation, with tiny buffers")  \
+    X(Flag, verify_heap, "VerifyHeap", false, "Check the heap around each collection")                              \
+    X(Flag, verify_remote, "BytecodeVerificationRemote", true, "Verify classes of loaders other than the boot one") \
+    X(Flag, verify_local, "BytecodeVerificationLocal", false, "Verify the boot loader's classes")                   \
+    X(Flag, helpful_null_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null")                 \
+    X(Number, max_trace_depth, "MaxJavaStackTraceDepth", 1024, "Frames kept in a stack trace")                      \
+    X(Flag, reduce_signal_usage, "ReduceSignalUsage", false, "Leave shutdown signals alone (-Xrs)")                 \
+    X(Flag, use_compiler, "UseCompiler", true, "Compile hot methods (off: -Xint)")                                  \
+    X(Flag, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (off: -Xcomp)")          \
+    X(Flag, background_compilation, "BackgroundCompilation", true, "Run on while compiling (off: -Xbatch)")         \
+    X(Flag, print_compilation, "PrintCompilation", false, "Print a line for each compilation")                      \
+    X(Flag, deoptimize_a_lot, "DeoptimizeALot", false, "Stress: deoptimise at every chance")
+
+typedef struct {
+    const char *key, *value;
+} Property;
+
+// One -ea or -da option. An empty name with `is_package` is the unnamed package.
+typedef struct {
+    const char *name; // with dots, and without the trailing "..."
+    bool is_package, enable;
+} AssertionRule;
+
+typedef struct {
+#define AS_MEMBER(type, member, name, initial, meaning) Option##type member;
+    OPTIONS(AS_MEMBER)
+#undef AS_MEMBER
+    const char *java_home;
+    const char *boot_class_path_append; // -Xbootclasspath/a, or NULL
+    bool enable_preview;
+    bool user_assertions, system_assertions;
+    LIST_OF(AssertionRule) assertion_rules; // in command-line order
+    LIST_OF(Property) properties;           // the VM's own, -D, and those that module options become
+    LIST_OF(const char *) arguments;        // as RuntimeMXBean.getInputArguments reports them
+} Options;
+
+extern Options options;
+
+// The value of a system property, or NULL.
+const char *options_property(const char *key);
+void options_set_property(const char *key, const char *value);

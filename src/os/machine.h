@@ -1,0 +1,11 @@
+// machine.h: what this process may use, within its container's limits, and the clocks.
+#pragma once
+
+#include "base/base.h"
+
+uint32_t os_processor_count(void);
+size_t os_memory_limit(void);
+int64_t os_monotonic_nanos(void);
+int64_t os_wall_clock_nanos(void);
+// Since the VM's library was loaded.
+int64_t os_uptime_nanos(void);
