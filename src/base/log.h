@@ -22,3 +22,6 @@ typedef enum { LOG_TOPICS(AS_LOG_TOPIC) LOG_TOPIC_COUNT } LogTopic;
 extern bool log_enabled[LOG_TOPIC_COUNT];
 void log_write(LogTopic topic, const char *format, ...) PRINTF_LIKE(2, 3);
 #define LOG(topic, ...) (UNLIKELY(log_enabled[topic]) ? log_write(topic, __VA_ARGS__) : (void)0)
+
+// Names the function that decorates each line and sends it on. Only it enables topics.
+void log_set_writer(void (*write)(LogTopic topic, const char *line));

@@ -11,6 +11,9 @@ typedef const char *OptionText; // -XX:Name=text
 #define OPTIONS(X) /* type, member, -XX name, default, meaning */                                                   \
     X(Size, max_heap_size, "MaxHeapSize", 0, "Largest heap (-Xmx); 0 is a quarter of the memory")                   \
     X(Size, initial_heap_size, "InitialHeapSize", 0, "Smallest heap (-Xms)")                                        \
+    X(Size, max_ram, "MaxRAM", 0, "The memory to size the heap by; 0 asks the system")                              \
+    X(Number, active_processor_count, "ActiveProcessorCount", -1, "The processors to count on; -1 asks the system") \
+    X(Flag, use_container_support, "UseContainerSupport", true, "Follow the limits of control groups")              \
     X(Number, thread_stack_kb, "ThreadStackSize", 1024, "A thread's stack in KB (-Xss)")                            \
     X(Number, gc_threads, "ParallelGCThreads", 0, "Collector threads; 0 follows the processors")                    \
     X(Flag, disable_explicit_gc, "DisableExplicitGC", false, "Ignore System.gc()")                                  \

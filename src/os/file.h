@@ -1,7 +1,7 @@
 // file.h: files and shared libraries.
 #pragma once
 
-#include "base/base.h"
+#include "base/text.h"
 
 typedef struct {
     const uint8_t *data;
@@ -11,6 +11,8 @@ typedef struct {
 // Read-only. False, with errno set, if the path is not a readable regular file.
 bool os_map_file(const char *path, MappedFile *file);
 void os_unmap_file(MappedFile *file);
+// Appends the whole file, which may be a pipe or lie in /proc. False, with errno set, on failure.
+bool os_read_file(const char *path, Buffer *contents);
 bool os_is_directory(const char *path);
 
 // NULL on failure, with the reason in `*error`. A NULL path is the process itself.

@@ -1,0 +1,33 @@
+#include "base/base.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void (*_Atomic fatal_reporter)(void);
+
+void fatal_set_reporter(void (*report)(void)) { fatal_reporter = report; }
+
+void fatal_at(const char *file, int line, const char *format, ...) {
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "tamp: internal error at %s:%d: %s\n", file, line, message);
+    // Taken, so that a failure inside the reporter cannot recurse.
+    void (*report)(void) = atomic_exchange(&fatal_reporter, NULL);
+    if (report)
+        report();
+    abort();
+}
+
+static void *require_memory(void *memory, size_t bytes) {
+    if (memory)
+        return memory;
+    fprintf(stderr, "tamp: out of native memory: could not allocate %zu bytes\n", bytes);
+    _Exit(1);
+}
+
+void *memory_allocate(size_t bytes) { return require_memory(calloc(1, MAX(bytes, 1)), bytes); }
+
+void *memory_resize(void *memory, size_t bytes) { return require_memory(realloc(memory, MAX(bytes, 1)), bytes); }

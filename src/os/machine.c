@@ -1,0 +1,52 @@
+#include "os/machine.h"
+#include "base/options.h"
+#include "os/cgroup.h"
+#include <pthread.h>
+#include <sched.h>
+#include <time.h>
+#include <unistd.h>
+
+static CgroupLimits container = {SIZE_MAX, UINT32_MAX};
+static int64_t loaded_at;
+
+static void read_container_limits(void) {
+    if (options.use_container_support)
+        container = cgroup_read_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+}
+
+static CgroupLimits container_limits(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_container_limits);
+    return container;
+}
+
+uint32_t os_processor_count(void) {
+    if (options.active_processor_count > 0)
+        return (uint32_t)options.active_processor_count;
+    cpu_set_t allowed;
+    long count =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    uint32_t limit = container_limits().processors;
+    return MIN((uint32_t)MAX(count, 1), limit);
+}
+
+size_t os_memory_limit(void) {
+    if (options.max_ram)
+        return options.max_ram;
+    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize(), limit = container_limits().memory;
+    return MIN(physical, limit);
+}
+
+static int64_t read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+int64_t os_monotonic_nanos(void) { return read_clock(CLOCK_MONOTONIC); }
+
+int64_t os_wall_clock_nanos(void) { return read_clock(CLOCK_REALTIME); }
+
+__attribute__((constructor)) static void note_load_time(void) { loaded_at = os_monotonic_nanos(); }
+
+int64_t os_uptime_nanos(void) { return os_monotonic_nanos() - loaded_at; }

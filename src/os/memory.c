@@ -1,0 +1,43 @@
+#include "os/memory.h"
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE (2 * MB)
+
+size_t os_page_size(void) { return (size_t)getpagesize(); }
+
+static void *map_zeros(uintptr_t address, size_t bytes, int flags) {
+    void *start = mmap((void *)address, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+void *os_reserve(size_t bytes) { return map_zeros(0, bytes, 0); }
+
+void *os_reserve_below(uintptr_t limit, size_t bytes) {
+    if (bytes > limit)
+        return NULL;
+    for (uintptr_t address = align_down(limit - bytes, HUGE_PAGE); address > 0; address -= HUGE_PAGE) {
+        void *start = map_zeros(address, bytes, MAP_FIXED_NOREPLACE);
+        if ((uintptr_t)start == address)
+            return start;
+        if (start) // a kernel before 4.17 takes the address as a hint
+            os_release(start, bytes);
+        else if (errno != EEXIST)
+            break;
+    }
+    return NULL;
+}
+
+void os_release(void *start, size_t bytes) { munmap(start, bytes); }
+
+void os_discard(void *start, size_t bytes) {
+    if (madvise(start, bytes, MADV_DONTNEED) != 0) // locked pages stay
+        memset(start, 0, bytes);
+}
+
+void os_forbid_access(void *start, size_t bytes) { mprotect(start, bytes, PROT_NONE); }
+
+void os_prefer_huge_pages(void *start, size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
