@@ -59,11 +59,9 @@ target_link_libraries(jvm PRIVATE ${vm_libraries})
 target_link_options(jvm PRIVATE LINKER:--version-script=${exports},--no-undefined,-Bsymbolic,-z,noexecstack)
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TAMP_PREFIX}/lib/tamp LINK_DEPENDS ${exports})
 
-if(cli_sources)
-    add_executable(tamp ${cli_sources})
-    target_link_libraries(tamp PRIVATE vm)
-    set_target_properties(tamp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TAMP_PREFIX}/bin)
-endif()
+add_executable(tamp ${cli_sources})
+target_link_libraries(tamp PRIVATE vm)
+set_target_properties(tamp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TAMP_PREFIX}/bin)
 
 # tests/unit/FOLDER/NAME_test.c becomes unit/FOLDER_NAME_test. The folder's other C files are linked into each.
 add_custom_target(unit_tests)

@@ -1,0 +1,85 @@
+// The `tamp` command.
+#include "base/version.h"
+#include "cli/home.h"
+#include "cli/jdk.h"
+#include "cli/support.h"
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// A shell's statuses for the same failures.
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+
+static const char usage[] = "Tamp is a Java virtual machine for the installed OpenJDK " SUPPORTED_JDK_VERSION ".\n"
+                            "\n"
+                            "Usage:\n"
+                            "  tamp COMMAND [ARGS...]  Run java, javac, mvn or any program with Tamp as its Java\n"
+                            "  tamp home [JDK]         Print a JAVA_HOME that runs the JDK (default: the one on PATH)\n"
+                            "  tamp --help             Print this text\n"
+                            "  tamp --version          Print Tamp's version\n"
+                            "\n"
+                            "Examples:\n"
+                            "  tamp java -jar app.jar\n"
+                            "  tamp java -XX:+PrintFlagsFinal -version\n"
+                            "  export JAVA_HOME=$(tamp home)\n";
+
+static int finish_output(void) {
+    if (fflush(stdout) != 0)
+        cli_fail(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
+    return EXIT_SUCCESS;
+}
+
+static int print_help(UNUSED char **arguments) {
+    fputs(usage, stdout);
+    return finish_output();
+}
+
+static int print_version(UNUSED char **arguments) {
+    puts("tamp " TAMP_VERSION);
+    return finish_output();
+}
+
+static int print_home(char **arguments) {
+    if (arguments[0] && (arguments[1] || arguments[0][0] == '-'))
+        cli_fail(EXIT_USAGE, "usage: tamp home [JDK]");
+    puts(home_prepare(jdk_find(arguments[0])));
+    return finish_output();
+}
+
+static _Noreturn void run_command(char **command) {
+    // A launcher named by its path, such as /usr/bin/java, would ignore the environment and run the stock VM.
+    const char *named_jdk = strchr(command[0], '/') ? jdk_of_program(command[0]) : NULL;
+    const char *home = home_prepare(jdk_find(named_jdk)), *path = getenv("PATH");
+    if (named_jdk)
+        command[0] = cli_format("%s/bin/%s", home, basename(cli_ancestor(command[0], 0)));
+    setenv("JAVA_HOME", home, true);
+    setenv("PATH", cli_format("%s/bin:%s", home, path ? path : "/usr/bin:/bin"), true);
+    execvp(command[0], command);
+    if (errno == ENOENT)
+        cli_fail(EXIT_NOT_FOUND, "%s: command not found. See 'tamp --help'.", command[0]);
+    cli_fail(EXIT_CANNOT_RUN, "cannot run %s: %s", command[0], strerror(errno));
+}
+
+static const struct {
+    const char *name;
+    int (*run)(char **arguments); // those after the name, ending in NULL
+} subcommands[] = {
+    {"home", print_home}, {"--help", print_help},       {"-h", print_help},
+    {"help", print_help}, {"--version", print_version},
+};
+
+int main(int count, char **arguments) {
+    if (count < 2) {
+        fputs(usage, stderr);
+        return EXIT_USAGE;
+    }
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        if (strcmp(arguments[1], subcommands[i].name) == 0)
+            return subcommands[i].run(arguments + 2);
+    if (arguments[1][0] == '-')
+        cli_fail(EXIT_USAGE, "unknown option %s. The VM's options follow the command, as in 'tamp java %s'.",
+                 arguments[1], arguments[1]);
+    run_command(arguments + 1);
+}

@@ -1,0 +1,40 @@
+#include "cli/support.h"
+#include "base/arena.h"
+#include "base/text.h"
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void cli_fail(int status, const char *format, ...) {
+    BUFFER(message);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "tamp: %s\n", buffer_string(&message));
+    exit(status);
+}
+
+char *cli_format(const char *format, ...) {
+    static Arena strings;
+    BUFFER(text);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&text, format, arguments);
+    va_end(arguments);
+    return arena_copy(&strings, buffer_string(&text), text.length + 1);
+}
+
+char *cli_join(const char *folder, const char *name) { return cli_format("%s/%s", folder, name); }
+
+bool cli_exists(const char *path) { return access(path, F_OK) == 0; }
+
+char *cli_ancestor(const char *path, int levels) {
+    char buffer[PATH_MAX], *resolved = realpath(path, buffer);
+    TRY_OR_NULL(resolved);
+    while (levels-- > 0)
+        resolved = dirname(resolved);
+    return cli_format("%s", resolved);
+}

@@ -1,0 +1,13 @@
+// support.h: what the parts of the command share. The process is short-lived, so its strings are never freed.
+#pragma once
+
+#include "base/base.h"
+
+#define EXIT_USAGE 2
+
+_Noreturn void cli_fail(int status, const char *format, ...) PRINTF_LIKE(2, 3);
+char *cli_format(const char *format, ...) PRINTF_LIKE(1, 2);
+char *cli_join(const char *folder, const char *name);
+bool cli_exists(const char *path);
+// The path with its links resolved and its last `levels` names removed, or NULL if it does not exist.
+char *cli_ancestor(const char *path, int levels);
