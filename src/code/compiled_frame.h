@@ -1,0 +1,23 @@
+// compiled_frame.h: what the frame walker and the collector need to know of compiled code.
+// `frame` points at the return address that describes a compiled frame.
+#pragma once
+
+#include "threads/thread.h"
+
+extern const void *compiled_return_stub;
+
+Value *compiled_frame_caller(const Value *frame);
+// The method and bci of a scope, counting from the innermost. False past the outermost.
+bool compiled_frame_scope(const Value *frame, uint32_t scope, Method **method, uint32_t *bci);
+// `is_top` frames may have registers saved in the thread or below the frame.
+void compiled_frame_visit_roots(Thread *thread, Value *frame, bool is_top, RefVisitor *visit, void *context);
+// The code's constants and the mirrors of the classes it names. See GcHost.visit_thread_metadata.
+void compiled_frame_visit_metadata(const Value *frame, RefVisitor *visit, void *context);
+// The lowest word in use when this frame is the thread's top one.
+Value *compiled_frame_stack_end(const Thread *thread, Value *frame);
+
+// The constants of all code. See GcHost.visit_metadata.
+void code_cache_visit_constants(RefVisitor *visit, void *context);
+// In a full collection's pause, while the dead classes (those with a null mirror) can still be read:
+// frees all code that names one or has lost a constant. None of it is running.
+void code_cache_unload(void);

@@ -1,0 +1,52 @@
+// barrier.h: every load and store of a reference in the heap. None of these polls.
+// Compiled code expands the same barriers from `barriers`.
+#pragma once
+
+#include "model/object.h"
+
+enum { CARD_SHIFT = 9, CARD_DIRTY = 1 };
+
+typedef struct {
+    // After a reference is stored at address A, card_table[A >> CARD_SHIFT] is set to CARD_DIRTY. The table lies below
+    // OS_LOW_LIMIT. For a field of an instance or mirror, A may be the object's own address instead; not for an
+    // element. A store of null needs no mark, nor does a store to an object that came from the thread's buffer since it
+    // last polled. An object from heap_allocate_slow is as good as one from the buffer.
+    uint8_t *card_table;
+} Barriers;
+
+extern Barriers barriers;
+
+static inline Object *heap_load(const Object *object, size_t offset) {
+    return ref_object((Ref){LOAD_RELAXED(OBJECT_FIELD(uint32_t, object, offset))});
+}
+static inline void heap_note_store(const Object *object, size_t offset) {
+    barriers.card_table[((uintptr_t)object + offset) >> CARD_SHIFT] = CARD_DIRTY;
+}
+// A release store, so that an object's header is visible before the object is.
+static inline void heap_store(Object *object, size_t offset, const Object *value) {
+    STORE_RELEASE(OBJECT_FIELD(uint32_t, object, offset), object_ref(value).bits);
+    heap_note_store(object, offset);
+}
+// Sequentially consistent. Returns what the field held.
+static inline Object *heap_compare_exchange(Object *object, size_t offset, const Object *expected,
+                                            const Object *value) {
+    uint32_t found = object_ref(expected).bits;
+    if (__atomic_compare_exchange_n(&OBJECT_FIELD(uint32_t, object, offset), &found, object_ref(value).bits, false,
+                                    __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+        heap_note_store(object, offset);
+    return ref_object((Ref){found});
+}
+
+static inline size_t element_offset(int32_t index) { return ARRAY_DATA_OFFSET + (size_t)index * sizeof(Ref); }
+static inline Object *heap_load_element(const Object *array, int32_t index) {
+    return heap_load(array, element_offset(index));
+}
+static inline void heap_store_element(Object *array, int32_t index, const Object *value) {
+    heap_store(array, element_offset(index), value);
+}
+
+// The ranges are in bounds and may overlap. Types are not checked.
+void heap_copy_elements(const Object *source, int32_t source_index, Object *target, int32_t target_index,
+                        int32_t count);
+// Copies all but the header into a new object of the same class and length, and leaves out any stored hash.
+void heap_copy_contents(const Object *source, Object *target);

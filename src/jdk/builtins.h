@@ -1,0 +1,26 @@
+// builtins.h: the natives that the VM binds itself. Each file of them has one table, which ends with an empty row.
+#pragma once
+
+#include "runtime/native.h"
+
+typedef struct {
+    const char *class_name, *name;
+    const char *descriptor; // NULL matches any
+    Builtin *function;
+} BuiltinEntry;
+
+#define BUILTIN(name) static bool name(UNUSED Thread *t, UNUSED Arguments arguments, UNUSED Value *result)
+
+#define BUILTIN_TABLES(X) \
+    X(object_builtins)    \
+    X(class_builtins)     \
+    X(reference_builtins) \
+    X(thread_builtins)    \
+    X(unsafe_builtins)    \
+    X(perf_builtins)      \
+    X(invoke_builtins)    \
+    X(stack_builtins)
+
+#define AS_DECLARATION(table) extern const BuiltinEntry table[];
+BUILTIN_TABLES(AS_DECLARATION)
+#undef AS_DECLARATION

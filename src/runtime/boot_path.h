@@ -1,0 +1,16 @@
+// boot_path.h: where the boot loader finds class files: --patch-module, the JDK's image, then -Xbootclasspath/a.
+#pragma once
+
+#include "base/text.h"
+
+// Opens the image under options.java_home. On failure, appends one clear message.
+bool boot_path_setup(Buffer *error);
+
+typedef struct {
+    Bytes bytes;
+    bool is_permanent;  // mapped from the image; otherwise the caller frees bytes.data
+    const char *source; // "jrt:/java.base", or a path; permanent
+} BootClassFile;
+
+// With NO_TEXT as the module, only the appended path is searched. False if the class isn't there. Thread-safe.
+bool boot_path_find(Text module, Text class_name, BootClassFile *file);

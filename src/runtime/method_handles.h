@@ -1,0 +1,20 @@
+// method_handles.h: the linking that java.lang.invoke does for the VM. NULL or false means that an exception is
+// pending.
+#pragma once
+
+#include "model/profile.h"
+#include "threads/handles.h"
+
+// The kind of intrinsic that a polymorphic method is, or METHOD_NATIVE if its calls are linked by the library.
+MethodKind method_handle_intrinsic_kind(const Method *declared);
+// The intrinsic for the erased form of a call's descriptor. It is permanent. Never polls.
+Method *method_handle_intrinsic(const Method *declared, Text descriptor);
+
+// Asks the library how to run the call of a polymorphic method in a pool entry. The result is in the caller's
+// metaspace.
+LinkedCall *method_handle_link_call(Thread *t, Class *caller, uint32_t index, const Method *declared);
+// Runs the bootstrap method of an InvokeDynamic entry. The caller keeps the first result, or LinkageError, for its
+// site.
+LinkedCall *method_handle_link_dynamic(Thread *t, Class *caller, uint32_t index);
+// Computes a MethodType, MethodHandle or Dynamic entry, without caching it. A primitive comes boxed; null is possible.
+MUST_CHECK bool method_handle_make_constant(Thread *t, Class *caller, uint32_t index, Handle constant);

@@ -1,0 +1,23 @@
+// objects.h: making objects, and reading and writing them by type. NULL or false means that an exception is pending.
+#pragma once
+
+#include "threads/handles.h"
+
+// The class is a concrete one, and its initialisation has at least begun. Runs no constructor.
+// An object with a finalizer is registered here, once it is allocated.
+Object *object_new(Thread *t, Class *cls);
+// Throws InstantiationException for a class that can have no instances, and initialises any other.
+Object *object_new_checked(Thread *t, Class *cls);
+// Throws for a negative length.
+Object *array_new(Thread *t, Class *array_class, int32_t length);
+Object *array_new_of(Thread *t, Class *component, int32_t length);
+Object *array_new_multi(Thread *t, Class *array_class, uint32_t dimensions, const int32_t *lengths);
+// Object.clone.
+Object *object_clone(Thread *t, Handle original);
+// System.arraycopy, with all its checks. It polls only to throw.
+bool array_copy(Thread *t, Object *source, int32_t source_index, Object *target, int32_t target_index, int32_t count);
+
+// A field or element of any type, widened or narrowed as bytecode does. With `is_volatile`, sequentially consistent.
+// A primitive may be outside the heap, with NULL as the object and its address as the offset.
+Value object_read(const Object *object, size_t offset, BasicType type, bool is_volatile);
+void object_write(Object *object, size_t offset, BasicType type, bool is_volatile, Value value);

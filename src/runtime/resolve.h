@@ -1,0 +1,30 @@
+// resolve.h: resolving constant pool entries (JVMS 5.4.3) of a linked class. A LinkageError repeats at each attempt.
+// The peek functions give what has been resolved already, or NULL; they never poll.
+#pragma once
+
+#include "model/profile.h"
+#include "threads/handles.h"
+
+Class *resolve_class(Thread *t, Class *cls, uint32_t index);
+Field *resolve_field(Thread *t, Class *cls, uint32_t index);
+// For a signature-polymorphic method this gives the intrinsic for invokeBasic and linkTo*,
+// and otherwise the native method as it is declared: such a call goes through resolve_polymorphic_call.
+Method *resolve_method(Thread *t, Class *cls, uint32_t index);
+const LinkedCall *resolve_polymorphic_call(Thread *t, Class *cls, uint32_t index);
+// Any loadable constant. A primitive comes as itself, a reference raw.
+MUST_CHECK bool resolve_constant(Thread *t, Class *cls, uint32_t index, Value *value);
+
+Class *peek_class(const Class *cls, uint32_t index);
+Field *peek_field(const Class *cls, uint32_t index);
+Method *peek_method(const Class *cls, uint32_t index);
+const LinkedCall *peek_polymorphic_call(const Class *cls, uint32_t index);
+// The caller is RUNNING.
+bool peek_constant(const Class *cls, uint32_t index, Value *value);
+
+// What invokespecial runs for a resolved method (JVMS 6.5). `named` is the class in the pool entry.
+Method *resolve_special_target(Thread *t, Class *caller, Class *named, Method *resolved);
+
+// A class's constants are objects that it keeps alive, in an array that its mirror holds. Numbers start at 1.
+// Adding gives 0 if it throws. Reading never polls.
+uint32_t class_constant_add(Thread *t, Class *cls, Handle object);
+Object *class_constant(const Class *cls, uint32_t number);

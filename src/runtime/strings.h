@@ -1,0 +1,16 @@
+// strings.h: java.lang.String objects. Text is modified UTF-8. NULL means that an exception is pending.
+// They work before String is initialised.
+#pragma once
+
+#include "threads/handles.h"
+
+Object *string_new(Thread *t, Text text);
+Object *string_new_utf16(Thread *t, const uint16_t *chars, int32_t length);
+// The table is weak.
+Object *string_intern_text(Thread *t, Text text);
+Object *string_intern(Thread *t, Handle string);
+
+// These never poll.
+int32_t string_length(const Object *string);
+uint16_t string_char_at(const Object *string, int32_t index);
+void string_append_utf8(Buffer *buffer, const Object *string);

@@ -1,0 +1,7 @@
+// verify.h: runs the verifier over a class, loading the classes that its constraints name (JVMS 4.10).
+#pragma once
+
+#include "threads/thread.h"
+
+// The supertypes are linked. Throws VerifyError, or whatever loading throws.
+MUST_CHECK bool verify_class(Thread *t, Class *cls);

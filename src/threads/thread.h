@@ -1,0 +1,69 @@
+// thread.h: what the VM keeps for each thread that may touch the Java heap.
+// A thread is RUNNING, when it may use raw objects and must poll, or SAFE, when it touches neither the heap nor its own
+// roots, and a safepoint or handshake goes ahead without it.
+// A function that takes a Thread first may poll, collect or throw, unless it says otherwise.
+#pragma once
+
+#include "base/list.h"
+#include "model/class.h"
+
+// Invariants: top <= end, both 8-byte aligned; [top, end) is zeroed.
+typedef struct {
+    uint8_t *top, *end;
+} Tlab;
+
+// One monitorenter that has not been undone.
+typedef struct {
+    Ref object;
+    uint32_t is_nested; // an entry below this one holds the same object, so leaving doesn't release the lock
+} LockEntry;
+
+typedef enum { THREAD_RUNNING, THREAD_SAFE } ThreadState;
+
+enum {
+    MAX_ARGUMENT_SLOTS = 256,
+    // Free bytes below stack_limit, for small leaf frames, deoptimisation and other libraries' signal handlers.
+    JAVA_STACK_SLACK = 64 * 1024,
+};
+
+struct Thread {
+    const struct JNINativeInterface_ *jni_functions; // first, so that a JNIEnv pointer is its Thread
+    // A frame that would reach below this address must take the slow path. It is stack_floor, or UINTPTR_MAX
+    // while the thread is asked to poll.
+    uintptr_t stack_limit;
+    Tlab tlab;
+    LockEntry *lock_top, *lock_end; // lock_top is the first free entry
+    LockEntry *lock_base;
+    Ref object;    // the java.lang.Thread
+    Ref exception; // pending, or null
+    Value *top;    // the top frame (code/frame.h), or NULL; valid whenever C code other than the interpreter loop runs
+    void *os_stack_pointer; // while compiled code runs: where C code carries on
+    uint32_t state;         // a ThreadState
+
+    Ref *handle_top, *handle_base, *handle_end;
+
+    Value *stack_base;        // just above the Java stack's highest word
+    uintptr_t stack_floor;    // JAVA_STACK_SLACK above its lowest
+    uintptr_t os_stack_floor; // an up-call throws StackOverflowError if the OS stack has reached this
+
+    bool is_internal;         // a VM thread such as the compiler's: it has no Java object and never runs Java
+    uint32_t throw_depth;     // exceptions that the VM is constructing, one inside the other
+    uint64_t allocated_bytes; // in retired buffers
+    Thread *next;
+
+    Value arguments[MAX_ARGUMENT_SLOTS]; // between a compiled call and its callee's prologue
+};
+
+extern _Thread_local Thread *current_thread; // NULL on a thread that the VM doesn't know
+
+// Registers the calling OS thread, which is RUNNING afterwards. NULL if there is no memory for its stack.
+// `java_stack_bytes` is what -Xss means: 0 takes the default.
+Thread *thread_attach(size_t java_stack_bytes);
+void thread_detach(Thread *t);
+
+// For the owner of a safepoint: the first of all threads.
+Thread *threads_first(void);
+
+typedef void RefVisitor(Ref *slot, void *context);
+// Visits the thread's object, exception, handles and lock stack, but not its frames. Slots may hold null.
+void thread_visit_roots(Thread *thread, RefVisitor *visit, void *context);
