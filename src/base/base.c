@@ -1,4 +1,5 @@
 #include "base/base.h"
+#include "base/options.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,8 @@ void fatal_at(const char *file, int line, const char *format, ...) {
     void (*report)(void) = atomic_exchange(&fatal_reporter, NULL);
     if (report)
         report();
+    if (options.abort_hook)
+        options.abort_hook();
     abort();
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/base.h"
+#include <stdarg.h>
+#include <stdio.h>
 
 #define LOG_TOPICS(X) /* name, tags */ \
     X(GC, "gc")                        \
@@ -25,3 +27,9 @@ void log_write(LogTopic topic, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // Names the function that decorates each line and sends it on. Only it enables topics.
 void log_set_writer(void (*write)(LogTopic topic, const char *line));
+
+// Prints and flushes the VM's own words, through the embedding program's vfprintf hook if there is one.
+int log_print(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
+int log_print_list(FILE *stream, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+// Prints one line on standard error, and returns false for the caller to pass on.
+bool log_error(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -2,15 +2,25 @@
 #pragma once
 
 #include "base/list.h"
+#include <stdarg.h>
+#include <stdio.h>
 
 typedef bool OptionFlag;        // -XX:+Name, -XX:-Name
 typedef int64_t OptionNumber;   // -XX:Name=12
 typedef size_t OptionSize;      // -XX:Name=12m
+typedef double OptionPercent;   // -XX:Name=12.5
 typedef const char *OptionText; // -XX:Name=text
 
 #define OPTIONS(X) /* type, member, -XX name, default, meaning */                                                   \
     X(Size, max_heap_size, "MaxHeapSize", 0, "Largest heap (-Xmx); 0 is a quarter of the memory")                   \
     X(Size, initial_heap_size, "InitialHeapSize", 0, "Smallest heap (-Xms)")                                        \
+    X(Percent, max_ram_percentage, "MaxRAMPercentage", 25, "The largest heap as a share of the memory")             \
+    X(Percent, initial_ram_percentage, "InitialRAMPercentage", 0, "The smallest heap as a share of the memory")     \
+    X(Size, max_direct_memory, "MaxDirectMemorySize", 0, "Limit on direct buffers; 0 is the largest heap")          \
+    X(Flag, ignore_unrecognized, "IgnoreUnrecognizedVMOptions", false, "Skip unknown options")                      \
+    X(Flag, print_flags, "PrintFlagsFinal", false, "Print every flag's value")                                      \
+    X(Flag, print_flags_help, "PrintFlagsHelp", false, "Print these tables")                                        \
+    X(Flag, print_given_flags, "PrintCommandLineFlags", false, "Print the flags that were set")                     \
     X(Size, max_ram, "MaxRAM", 0, "The memory to size the heap by; 0 asks the system")                              \
     X(Number, active_processor_count, "ActiveProcessorCount", -1, "The processors to count on; -1 asks the system") \
     X(Flag, use_container_support, "UseContainerSupport", true, "Follow the limits of control groups")              \
@@ -51,10 +61,15 @@ typedef struct {
     LIST_OF(AssertionRule) assertion_rules; // in command-line order
     LIST_OF(Property) properties;           // the VM's own, -D, and those that module options become
     LIST_OF(const char *) arguments;        // as RuntimeMXBean.getInputArguments reports them
+    // From a program that embeds the VM, or NULL.
+    int (*vfprintf_hook)(FILE *stream, const char *format, va_list arguments);
+    void (*exit_hook)(int status);
+    void (*abort_hook)(void);
 } Options;
 
 extern Options options;
 
 // The value of a system property, or NULL.
 const char *options_property(const char *key);
+// Copies both strings.
 void options_set_property(const char *key, const char *value);

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -48,6 +49,24 @@ bool os_read_file(const char *path, Buffer *contents) {
 bool os_is_directory(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool os_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+int64_t os_modified_nanos(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec : -1;
+}
+
+bool os_executable_path(Buffer *path) {
+    char target[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", target, sizeof target);
+    TRY(length > 0);
+    buffer_append(path, (Text){target, (uint32_t)length});
+    return true;
 }
 
 void *os_library_open(const char *path, const char **error) {

@@ -3,6 +3,7 @@
 #include "os/cgroup.h"
 #include <pthread.h>
 #include <sched.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -36,6 +37,17 @@ size_t os_memory_limit(void) {
     size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize(), limit = container_limits().memory;
     return MIN(physical, limit);
 }
+
+const char *os_host_name(void) {
+    static struct utsname names;
+    if (!names.nodename[0])
+        uname(&names);
+    return names.nodename;
+}
+
+int os_process_id(void) { return getpid(); }
+
+int os_current_task_id(void) { return gettid(); }
 
 static int64_t read_clock(clockid_t clock) {
     struct timespec now;

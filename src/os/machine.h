@@ -5,6 +5,10 @@
 
 uint32_t os_processor_count(void);
 size_t os_memory_limit(void);
+const char *os_host_name(void);
+int os_process_id(void);
+// The kernel's number for the calling thread.
+int os_current_task_id(void);
 int64_t os_monotonic_nanos(void);
 int64_t os_wall_clock_nanos(void);
 // Since the VM's library was loaded.
