@@ -145,7 +145,7 @@ uint32_t state_find(const RegisterState *state, const LirValue *value);
 void state_visit_new(FrameState *state, uint32_t mark, void (*visit)(Node *value, void *context), void *context);
 
 #define FOR_EACH_ITEM(item, list) \
-    for (__typeof__((list).items) item = (list).items, JOIN(item, _end) = item ? item + (list).count : NULL; item != JOIN(item, _end); item++)
+    for (__typeof__(*(list).items) *item = (list).items, *JOIN(item, _end) = item ? item + (list).count : NULL; item != JOIN(item, _end); item++)
 #define FOR_EACH_USE(use, instruction)                                                      \
     for (Use *use = (instruction)->uses; use < (instruction)->uses + (instruction)->use_count; use++) \
         if (use->value)
