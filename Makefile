@@ -1,28 +1,68 @@
 # CMake and Ninja do the building. docs/testing.md describes the targets.
-JDK ?= $(firstword $(wildcard /usr/lib/jvm/java-17-openjdk-*) $(JAVA_HOME))
+JDK ?= $(patsubst %/include/jni.h,%,$(firstword $(wildcard /usr/lib/jvm/java-17-*/include/jni.h $(JAVA_HOME)/include/jni.h)))
 JOBS ?= $(shell nproc)
 VARIANT ?= checked
 FILES ?= $(shell find src tests -name '*.[ch]')
-NINJA = ninja -j $(JOBS) -k 0 -C
+SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*(/sh|bash)$$' .ci bench scripts tests)
+PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run $(shell find bench tests -name '*.py')
+MAKEFLAGS += --no-print-directory
 export TAMP_ALLOW_UNDEFINED = $(ALLOW_UNDEFINED)
 
-.PHONY: release checked sanitized unit format tidy clean
+.PHONY: release checked sanitized run test unit bench programs docs format tidy lint clean
 .PRECIOUS: build/%/build.ninja
 .NOTPARALLEL:
 
 release checked sanitized: %: build/%/build.ninja
-	@$(NINJA) build/$@
+	@ninja -j $(JOBS) -k 0 -C build/$@
 
 build/%/build.ninja:
 	@cmake -S . -B build/$* -G Ninja --log-level=WARNING -DTAMP_VARIANT=$* -DTAMP_JDK='$(JDK)' \
 	    -DCMAKE_C_LINKER_LAUNCHER='$(CURDIR)/scripts/link' \
 	    -DTAMP_PREFIX='$(CURDIR)/build$(if $(filter release,$*),,/$*)'
 
+# These go on in a second make, which sees a JDK that has only just been installed.
+run:
+	@scripts/install-packages build
+	@$(MAKE) release build/examples/Tour.class
+	build/bin/tamp java -Xmx256m -Xlog:gc -cp build/examples Tour
+
+build/examples/%.class: examples/%.java
+	build/bin/tamp javac -d $(@D) $<
+
+test:
+	@scripts/install-packages build test
+	@$(MAKE) $(VARIANT)
+	@tests/run --variant $(VARIANT) --jobs $(JOBS) $(NAME)
+
+bench:
+	@scripts/install-packages build workloads
+	@$(MAKE) release
+	@bench/run $(ARGS)
+
+programs:
+	@scripts/install-packages build programs
+	@$(MAKE) release
+	@bench/run programs $(ARGS)
+
 unit: build/$(VARIANT)/build.ninja
 	@scripts/unit build/$(VARIANT) '$(NAME)'
 
+docs: checked
+	@sed -i '/^<!-- make docs/q' docs/options.md
+	@build/checked/bin/tamp java -XX:+PrintFlagsHelp -version 2>/dev/null >>docs/options.md
+
 format:
 	@clang-format -i $(FILES)
+
+tidy:
+	@JOBS=$(JOBS) scripts/tidy '$(JDK)' $(FILES)
+
+lint:
+	@clang-format --dry-run --Werror $(FILES)
+	@scripts/check-structure
+	@shellcheck $(SHELL_SCRIPTS)
+	@black --quiet --check --diff $(PYTHON_SCRIPTS)
+	@for script in $(PYTHON_SCRIPTS); do MYPYPATH=tests mypy --no-error-summary $$script || exit 1; done
 
 clean:
 	rm -rf build

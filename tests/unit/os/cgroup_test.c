@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 static int enter_scratch_folder(void **folder) {
-    *folder = mkdtemp(strdup("/tmp/tamp-cgroup-XXXXXX"));
-    return chdir(*folder);
+    *folder = strdup("/tmp/tamp-cgroup-XXXXXX");
+    return mkdtemp(*folder) ? chdir(*folder) : -1;
 }
 
 static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type, UNUSED struct FTW *walk) {

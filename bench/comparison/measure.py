@@ -1,0 +1,112 @@
+"""Runs one program on one VM, and records its time, memory and figures."""
+
+import functools
+import hashlib
+import os
+import re
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+RESULTS = ROOT / "build/bench/samples.jsonl"
+TIME_LIMIT_SECONDS = 900
+WARM_ITERATIONS = 10
+
+
+@functools.cache
+def tamp_home() -> Path:
+    return Path(subprocess.check_output([ROOT / "build/bin/tamp", "home"], text=True).strip())
+
+
+def stock_home() -> Path:
+    return (tamp_home() / "stock-jdk").resolve()
+
+
+@dataclass(frozen=True)
+class Vm:
+    name: str
+    label: str
+    flags: tuple[str, ...] = ()
+
+
+@functools.cache
+def home_of(vm: Vm) -> Path:
+    """The VM's home, once java.vm.name has shown that it is the VM meant."""
+    home, prefix = (tamp_home(), "Tamp") if vm.name == "tamp" else (stock_home(), "OpenJDK")
+    settings = subprocess.run(
+        [str(home / "bin/java"), *vm.flags, "-XshowSettings:properties", "-version"], capture_output=True, text=True
+    ).stderr
+    if f"java.vm.name = {prefix}" not in settings:
+        sys.exit(f"{home} does not run {vm.label}:\n{settings}")
+    return home
+
+
+@dataclass(frozen=True)
+class Job:
+    arguments: list[str]  # for java, or the whole command if this is a script
+    expected: str | None = None  # the standard output
+    is_script: bool = False  # it finds its VM through JAVA_HOME and PATH, and prints the same on each
+
+
+@dataclass(frozen=True)
+class Sample:
+    suite: str
+    program: str
+    vm: str
+    figures: dict[str, float]
+    failure: str  # empty if all went well
+    output_hash: str  # of a script
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.suite, self.program, self.vm
+
+
+def reported_figures(stdout: str, stderr: str) -> dict[str, float]:
+    figures = {name: float(value) for name, value in re.findall(r"\b(\w+)=(\d+(?:\.\d+)?)(?=\s)", stdout)}
+    iterations = [float(time) for time in re.findall(r"^iteration \d+: (\d+) ms$", stderr, re.MULTILINE)]
+    if len(iterations) > WARM_ITERATIONS:
+        figures["warm_ms"] = statistics.median(iterations[-WARM_ITERATIONS:])
+    return figures
+
+
+def measure(suite: str, program: str, vm: Vm, job: Job) -> Sample:
+    home = home_of(vm)
+    command = job.arguments if job.is_script else [str(home / "bin/java"), *vm.flags, *job.arguments]
+    environment = os.environ | {"JAVA_HOME": str(home), "PATH": f"{home}/bin:{os.environ['PATH']}"}
+    with tempfile.TemporaryDirectory(prefix="tamp-bench-") as scratch:
+        out, err, folder = (Path(scratch, name) for name in ("stdout", "stderr", "work"))
+        folder.mkdir()
+        with out.open("w") as out_file, err.open("w") as err_file:
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                command, stdout=out_file, stderr=err_file, env=environment, cwd=folder, process_group=0
+            )
+        limit = threading.Timer(TIME_LIMIT_SECONDS, os.killpg, [process.pid, signal.SIGKILL])
+        limit.start()
+        try:
+            _, status, usage = os.wait4(process.pid, 0)
+        except KeyboardInterrupt:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+        finally:
+            limit.cancel()
+        elapsed = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        stdout, stderr = out.read_text(errors="replace"), err.read_text(errors="replace")
+
+    failure = ""
+    if process.returncode != 0:
+        failure = f"exit status {process.returncode}: {stderr[-2000:]}"
+    elif job.expected is not None and stdout.strip() != job.expected:
+        failure = f"printed {stdout.strip()!r}, not {job.expected!r}"
+    figures = reported_figures(stdout, stderr) | {"process_ms": elapsed * 1000, "peak_mb": usage.ru_maxrss / 1024}
+    output_hash = hashlib.sha256(stdout.encode()).hexdigest() if job.is_script else ""
+    return Sample(suite, program, vm.name, figures, failure, output_hash)

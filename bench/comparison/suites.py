@@ -1,0 +1,105 @@
+"""What is measured: which programs, on which VMs, and which of their figures."""
+
+import functools
+import subprocess
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from comparison.measure import RESULTS, ROOT, Job, Vm, stock_home
+
+BENCH = ROOT / "bench"
+WORKLOADS = sorted(path.parent.name for path in BENCH.glob("workloads/*/workload.conf"))
+PROGRAMS = sorted(path.parent.name for path in BENCH.glob("programs/*/run"))
+# The heap that each needs, and the figure to read.
+GC_PROGRAMS = {
+    "AllocationRate": ("-Xmx1g", "elapsed_ms"),
+    "FullCompaction small": ("-Xmx2g", "median_ms"),
+    "FullCompaction spanning": ("-Xmx2g", "median_ms"),
+    "FullCompaction mixed": ("-Xmx2g", "median_ms"),
+    "Footprint": ("-Xmx2g", "live_bytes"),
+    "CacheLatency": ("-Xmx1500m", "p999_ms"),
+    "HiddenArray busy": ("-Xmx1g", "median_stall_ms"),
+    "Locality list": ("-Xmx1g", "after_ns"),
+    "Locality array": ("-Xmx1g", "after_ns"),
+}
+
+TAMP, HOTSPOT = Vm("tamp", "Tamp"), Vm("hotspot", "HotSpot")
+C1 = Vm("c1", "HotSpot C1", ("-XX:TieredStopAtLevel=1",))
+PARALLEL = Vm("hotspot", "HotSpot Parallel", ("-XX:+UseParallelGC",))
+INTERPRETERS = [Vm(vm.name, vm.label, ("-Xint", "-Xshare:off")) for vm in (TAMP, HOTSPOT)]
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    figure: str | dict[str, str]  # one for all programs, which then get a geometric mean, or one for each
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    title: str
+    programs: Sequence[str]
+    job: Callable[[str], Job]
+    vms: Sequence[Vm]  # Tamp is first
+    tables: Sequence[Table]
+    repeats: int = 5
+
+
+def workload_job(size: str, iterations: int, name: str) -> Job:
+    folder = BENCH / "workloads"
+    command = [str(folder / "run"), "--size", size, "--iterations", str(iterations), "--print", name]
+    results = dict(line.split(" ", 1) for line in (folder / name / "expected.txt").read_text().splitlines())
+    return Job(subprocess.check_output(command, text=True).splitlines(), results[size])
+
+
+@functools.cache
+def gc_classes() -> Path:
+    classes = RESULTS.parent / "gcbench"
+    subprocess.check_call([stock_home() / "bin/javac", "-d", classes, *BENCH.glob("gcbench/*.java")])
+    return classes
+
+
+def gc_job(name: str, with_heap_size: bool = True) -> Job:
+    return Job([*([GC_PROGRAMS[name][0]] if with_heap_size else []), "-cp", str(gc_classes()), *name.split()])
+
+
+def program_job(name: str) -> Job:
+    return Job([str(BENCH / "programs" / name / "run")], is_script=True)
+
+
+SMALL, LARGE, WARM = (partial(workload_job, *size) for size in [("small", 1), ("large", 1), ("large", 40)])
+PROCESS, PEAK = Table("Whole process, ms", "process_ms"), Table("Peak resident memory, MB", "peak_mb")
+WARM_TIME = Table("Median of the last 10 iterations, ms", "warm_ms")
+GC_FIGURES = Table("Each program's own figure", {name: figure for name, (_, figure) in GC_PROGRAMS.items()})
+
+SUITES = [
+    Suite("startup", "Small workloads, default flags", WORKLOADS, SMALL, [TAMP, HOTSPOT], [PROCESS, PEAK]),
+    Suite(
+        "warm", "Large workloads, 40 iterations", WORKLOADS, WARM, [TAMP, C1, HOTSPOT], [WARM_TIME, PROCESS, PEAK], 3
+    ),
+    Suite("interpreter", "Small workloads, -Xint -Xshare:off", WORKLOADS, SMALL, INTERPRETERS, [PROCESS], 3),
+    Suite("gc", "Collector benchmarks", list(GC_PROGRAMS), gc_job, [TAMP, PARALLEL], [GC_FIGURES, PEAK], 3),
+    Suite("large", "Large workloads, one iteration", WORKLOADS, LARGE, [TAMP, HOTSPOT], [PROCESS, PEAK]),
+    Suite("compiled", "Small workloads, -Xcomp", WORKLOADS, SMALL, [Vm("tamp", "Tamp", ("-Xcomp",))], [PROCESS], 1),
+    Suite(
+        "gc-defaults",
+        "Collector benchmarks, default flags",
+        list(GC_PROGRAMS),
+        partial(gc_job, with_heap_size=False),
+        [TAMP],
+        [PROCESS],
+        1,
+    ),
+    Suite(
+        "programs",
+        "Debian's programs, with their output compared",
+        PROGRAMS,
+        program_job,
+        [TAMP, HOTSPOT],
+        [PROCESS, PEAK],
+        1,
+    ),
+]
