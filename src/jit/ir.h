@@ -123,7 +123,7 @@ enum {
     NODE_NO_BARRIER = 1 << 1,
     NODE_ORDERED = 1 << 2,   // a load that must be made once, where it stands. Fences are separate nodes
     NODE_IMMUTABLE = 1 << 3, // a load of something that never changes
-    NODE_NO_EFFECT = 1 << 4, // a leaf call that writes no memory
+    NODE_NO_OVERFLOW = 1 << 4, // an i32 addition that never wraps
 };
 
 // What is known about a value wherever it is used.
@@ -155,6 +155,7 @@ struct Node {
         struct {
             Method *method;
             void (*function)(void);
+            uint64_t writes; // of a leaf: a bit for each alias
         } call;
         struct {
             IrCase *items; // sorted by key
@@ -191,7 +192,7 @@ struct Block {
     Block *far_dominator;
     uint32_t dominator_depth;
     uint32_t mark;
-    FrameState *entry_state; // of a loop's header: the frame as the loop is entered
+    uint32_t bci; // where it starts, in a graph of bytecode
     struct MemoryState *memory;
 };
 

@@ -1,0 +1,126 @@
+// simplify.c: sends a finished graph through the emitter again.
+#include "jit/cfg.h"
+#include "jit/emit.h"
+#include "jit/induction.h"
+#include "jit/passes.h"
+
+static void forget_facts_and_find_writes(Graph *graph) {
+    FOR_EACH_BLOCK(block, graph->blocks) {
+        uint64_t writes = 0;
+        for (Node *node = block->first; node; node = node->next) {
+            node->facts = NULL;
+            writes |= block->loop ? node_writes(node) : 0;
+        }
+        for (Loop *loop = block->loop; loop; loop = loop->parent)
+            loop->writes |= writes;
+    }
+}
+
+// A counter that never wraps stays on one side of its first value.
+static void bound_counter(Node *phi, const Loop *loop) {
+    int32_t step = counter_step(phi);
+    for (uint32_t i = 1; step && i < phi->input_count; i++)
+        if (!(node_resolve(phi->inputs[i])->flags & NODE_NO_OVERFLOW))
+            return;
+    Stamp first = stamp_at(loop_preheader(loop), node_resolve(phi->inputs[0]));
+    if (step > 0)
+        phi->stamp.low = MAX(phi->stamp.low, first.low);
+    else if (step < 0)
+        phi->stamp.high = MIN(phi->stamp.high, first.high);
+}
+
+static void end_with_goto(Graph *graph, Block *block, Block *target) {
+    block_remove_successors(block, target);
+    block_append(block, node_new(graph, IR_GOTO, VALUE_NONE, 0));
+}
+
+static void simplify_if(Emitter *e, Node *node) {
+    Block *block = e->block;
+    Comparison c = comparison_of_node(node);
+    Answer answer = emit_decide(e, &c);
+    if (answer != ANSWER_UNKNOWN) {
+        end_with_goto(e->graph, block, block->successors.items[answer == ANSWER_NO]);
+        return;
+    }
+    node->test = c.test;
+    node->inputs[0] = c.a;
+    node->inputs[1] = c.b;
+    block_append(block, node);
+}
+
+static void simplify_switch(Emitter *e, Node *node) {
+    if (node->inputs[0]->op != IR_CONSTANT) {
+        block_append(e->block, node);
+        return;
+    }
+    uint32_t successor = 0;
+    for (uint32_t i = 0; i < node->cases.count; i++)
+        if (node->cases.items[i].key == node->inputs[0]->bits)
+            successor = node->cases.items[i].successor;
+    end_with_goto(e->graph, e->block, e->block->successors.items[successor]);
+}
+
+static void simplify_node(Emitter *e, Node *node) {
+    node_resolve_inputs(node);
+    switch (node->op) {
+    case IR_PHI:
+        block_append(e->block, node);
+        node->stamp = stamp_of_phi(node);
+        if (block_is_loop_header(e->block))
+            bound_counter(node, e->block->loop);
+        if (node->type == VALUE_I32 && node->stamp.low == node->stamp.high) {
+            node->replacement = constant_int(e->graph, node->stamp.low);
+            node_remove(node);
+        }
+        break;
+    case IR_GUARD:
+        emit_guard(e, comparison_of_node(node), node->reason, node->state);
+        break;
+    case IR_IF:
+        simplify_if(e, node);
+        break;
+    case IR_SWITCH:
+        simplify_switch(e, node);
+        break;
+    default: {
+        Node *value = emit(e, node);
+        if (value != node)
+            node->replacement = value;
+    }
+    }
+}
+
+static void simplify_block(Emitter *e, Block *block) {
+    bool is_header = block_is_loop_header(block);
+    bool is_entered = block->id == 0 || (block->predecessors.count && block->predecessors.items[0]->id < block->id);
+    if (!is_entered) {
+        block_remove_successors(block, NULL);
+        return;
+    }
+    emitter_enter(e, block, is_header ? 1 : block->predecessors.count);
+    if (is_header)
+        emitter_forget_memory(e, block->loop->writes);
+    Block *before = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
+    if (before && before->last->op == IR_IF) {
+        Comparison c = comparison_of_node(before->last);
+        facts_assume(e->graph, block, before->successors.items[0] == block ? c : comparison_negated(c));
+    }
+    Node *node = block->first;
+    block->first = block->last = NULL;
+    while (node && e->reachable) {
+        Node *next = node->next;
+        simplify_node(e, node);
+        node = next;
+    }
+    if (!e->reachable)
+        block_remove_successors(block, NULL);
+}
+
+void simplify(Graph *graph) {
+    Emitter e;
+    emitter_init(&e, graph, graph->node_count / 2);
+    forget_facts_and_find_writes(graph);
+    FOR_EACH_BLOCK(block, graph->blocks)
+        simplify_block(&e, block);
+    REQUIRE(cfg_order_blocks(graph));
+}
