@@ -41,3 +41,5 @@ void os_discard(void *start, size_t bytes) {
 void os_forbid_access(void *start, size_t bytes) { mprotect(start, bytes, PROT_NONE); }
 
 void os_prefer_huge_pages(void *start, size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
+
+void os_prefer_small_pages(void *start, size_t bytes) { madvise(start, bytes, MADV_NOHUGEPAGE); }

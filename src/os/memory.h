@@ -16,3 +16,5 @@ void os_release(void *start, size_t bytes);
 void os_discard(void *start, size_t bytes);
 void os_forbid_access(void *start, size_t bytes);
 void os_prefer_huge_pages(void *start, size_t bytes);
+// For a range of which little is touched, such as a stack.
+void os_prefer_small_pages(void *start, size_t bytes);

@@ -1,6 +1,7 @@
 // java_thread.h: ties a Thread to its java.lang.Thread, from start to end.
 #pragma once
 
+#include "model/library.h"
 #include "threads/handles.h"
 
 // Makes the groups "system" and "main" and the main thread's object. Initialises ThreadGroup and Thread.
@@ -15,3 +16,27 @@ void java_threads_wait_for_others(Thread *t);
 
 // What each new Thread gets as its jni_functions.
 extern const struct JNINativeInterface_ *java_thread_jni_functions;
+
+// Thread.start. Throws OutOfMemoryError if the system has no thread to give.
+MUST_CHECK bool java_thread_start(Thread *t, Handle object);
+Handle java_thread_system_group(void);
+
+// NULL unless it is alive. Without threads_lock the thread may end at any time, and only its events may be touched.
+static inline Thread *java_thread_of(const Object *object) {
+    return LOAD_ACQUIRE(OBJECT_FIELD(Thread *, object, offsets.thread_data));
+}
+// The java.lang.Thread of a thread that has started and not ended; otherwise NULL.
+static inline Object *java_thread_live_object(const Thread *thread) {
+    Object *object = ref_object(thread->object);
+    return object && thread->is_counted && java_thread_of(object) ? object : NULL;
+}
+static inline int64_t java_thread_id(const Object *object) { return OBJECT_FIELD(int64_t, object, offsets.thread_id); }
+void java_thread_append_name(Buffer *buffer, const Object *object);
+
+typedef struct {
+    int64_t started;
+    int32_t live, daemons, peak;
+    uint64_t ended_threads_bytes; // what threads that have ended allocated
+} JavaThreadCounts;
+JavaThreadCounts java_thread_counts(void);
+void java_thread_reset_peak(void);

@@ -35,5 +35,6 @@ static inline void handle_scope_end(const HandleScope *scope) { scope->thread->h
 typedef enum { GLOBAL_STRONG, GLOBAL_WEAK } GlobalKind;
 Handle global_handle_new(GlobalKind kind, const Object *object);
 void global_handle_free(Handle handle);
+bool global_handle_is(const Ref *slot, GlobalKind kind);
 // At a safepoint. Slots may hold null.
 void global_handles_visit(GlobalKind kind, RefVisitor *visit, void *context);

@@ -12,16 +12,48 @@ static inline void thread_poll(Thread *t) {
 }
 
 // Around native code and anything that blocks. Leaving polls.
-void thread_enter_safe(Thread *t);
-void thread_leave_safe(Thread *t);
+void safepoint_note_arrival(void);
+static inline void thread_enter_safe(Thread *t) {
+    // With no fence the request may be missed; its owner then finds the new state when it next looks.
+    STORE_RELEASE(t->state, THREAD_SAFE);
+    if (UNLIKELY(thread_must_poll(t)))
+        safepoint_note_arrival();
+}
+// True if the thread, now RUNNING, must poll before it touches anything.
+static inline bool thread_begin_running(Thread *t) {
+    __atomic_store_n(&t->state, THREAD_RUNNING, __ATOMIC_SEQ_CST);
+    return __atomic_load_n(&t->stack_limit, __ATOMIC_SEQ_CST) == UINTPTR_MAX;
+}
+static inline void thread_leave_safe(Thread *t) {
+    if (UNLIKELY(thread_begin_running(t)))
+        thread_poll_slow(t);
+}
+
+// Waits SAFE for one of the thread's own events. False on timeout.
+bool thread_take_event(Thread *t, Event *event, int64_t deadline);
+
+// While it is held, no thread attaches or detaches, and no other begins a safepoint or handshake. Locking may poll.
+// It nests, and its holder may allocate, but not call Java. `t` is NULL on a thread that is not attached.
+void threads_lock(Thread *t);
+void threads_unlock(void);
 
 // Waits SAFE. The mutex is released while the thread polls on its way back, so recheck the condition. False on timeout.
 bool thread_wait(Thread *t, Condition *condition, Mutex *mutex, int64_t deadline);
 
 // Returns once every other thread is SAFE, and keeps them so. The caller may itself wait out other safepoints first.
+// Safepoints nest, and hold threads_lock.
 void safepoint_begin(Thread *t);
 void safepoint_end(Thread *t);
 bool safepoint_is_active(void);
 
 // Runs `action` while the thread whose Thread is `target` is stopped or is the caller. False if it has detached.
 bool handshake(Thread *t, Thread *target, void (*action)(Thread *target, void *context), void *context);
+
+// Under threads_lock. A suspended thread stays in its next poll, once it is outside threads_lock.
+void thread_suspend(Thread *t, Thread *target);
+void thread_resume(Thread *target);
+
+typedef struct {
+    int64_t count, stopping_nanos, total_nanos;
+} SafepointTotals;
+extern SafepointTotals safepoint_totals;

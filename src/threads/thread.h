@@ -6,6 +6,7 @@
 
 #include "base/list.h"
 #include "model/class.h"
+#include "os/sync.h"
 
 // Invariants: top <= end, both 8-byte aligned; [top, end) is zeroed.
 typedef struct {
@@ -25,6 +26,27 @@ enum {
     // Free bytes below stack_limit, for small leaf frames, deoptimisation and other libraries' signal handlers.
     JAVA_STACK_SLACK = 64 * 1024,
 };
+
+typedef enum {
+    MONITOR_UNQUEUED,
+    MONITOR_WAITING,  // in Object.wait, and not yet notified
+    MONITOR_ENTERING, // queued for the lock
+    MONITOR_WOKEN,    // taken off that queue, to try again
+} MonitorState;
+
+// A thread's place in the queues of runtime/monitor.c. It changes under the lock of the object's bucket.
+typedef struct {
+    Ref object;         // the monitor that it is blocked on or waits for, and so doesn't own; or null
+    uint32_t state;     // a MonitorState
+    bool has_followers; // when it was woken, others were queued for the same lock
+    Thread *previous, *next;
+} MonitorQueueing;
+
+// How often a thread was held up in one way and, while that is being measured, for how long.
+typedef struct {
+    int64_t count, nanos;
+    int64_t since; // when the current delay began, or 0
+} Delays;
 
 struct Thread {
     const struct JNINativeInterface_ *jni_functions; // first, so that a JNIEnv pointer is its Thread
@@ -49,7 +71,21 @@ struct Thread {
     bool is_internal;         // a VM thread such as the compiler's: it has no Java object and never runs Java
     uint32_t throw_depth;     // exceptions that the VM is constructing, one inside the other
     uint64_t allocated_bytes; // in retired buffers
-    Thread *next;
+    Thread *next, *previous;
+
+    uint32_t stop_count;        // the safepoints and handshakes that hold it
+    bool is_suspended;          // by Thread.suspend
+    bool is_counted, is_daemon; // among the live Java threads
+    int32_t os_id;              // 0 until it has begun to run
+    Ref stop_exception;         // from Thread.stop, not yet thrown
+    Event permit;               // LockSupport's
+    Event wakeup;               // ends a sleep or a wait in a monitor's queue; may be spurious
+    MonitorQueueing queueing;
+    LIST_OF(Ref) native_locks; // one for each JNI MonitorEnter that has not been undone
+    Delays blocked, waited;
+    uint8_t *memory; // the one mapping that holds its stacks and handles
+    size_t memory_size;
+    bool owns_signal_stack;
 
     Value arguments[MAX_ARGUMENT_SLOTS]; // between a compiled call and its callee's prologue
 };
@@ -59,9 +95,17 @@ extern _Thread_local Thread *current_thread; // NULL on a thread that the VM doe
 // Registers the calling OS thread, which is RUNNING afterwards. NULL if there is no memory for its stack.
 // `java_stack_bytes` is what -Xss means: 0 takes the default.
 Thread *thread_attach(size_t java_stack_bytes);
+// The same in two steps: `t` registers a SAFE thread whose object is `*object`, and a new OS thread then becomes it.
+Thread *thread_create(Thread *t, size_t java_stack_bytes, const Ref *object);
+void thread_adopt(Thread *created);
+// The size of OS stack to give that thread.
+size_t thread_os_stack_bytes(size_t java_stack_bytes);
+// The memory stays a Thread for ever, and may be used for a later one: setting a stale thread's events is harmless.
 void thread_detach(Thread *t);
+// For a created thread that could not be started.
+void thread_abandon(Thread *t, Thread *created);
 
-// For the owner of a safepoint: the first of all threads.
+// For the owner of a safepoint or of threads_lock: the first of all threads.
 Thread *threads_first(void);
 
 typedef void RefVisitor(Ref *slot, void *context);

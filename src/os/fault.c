@@ -1,0 +1,150 @@
+#include "os/fault.h"
+#include "os/file.h"
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <ucontext.h>
+
+static struct {
+    int signal;
+    const char *name;
+    struct sigaction previous;
+} kinds[] = {{SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"}, {SIGFPE, "SIGFPE"}, {SIGILL, "SIGILL"}};
+
+static void (*reporter)(const Fault *fault);
+static bool (*_Atomic handler)(Fault *fault);
+static _Thread_local sigjmp_buf *guarded_access;
+
+#if defined(__x86_64__)
+#define CONTEXT_PC(context) ((context)->uc_mcontext.gregs[REG_RIP])
+#define CONTEXT_SP(context) ((context)->uc_mcontext.gregs[REG_RSP])
+#elif defined(__aarch64__)
+#define CONTEXT_PC(context) ((context)->uc_mcontext.pc)
+#define CONTEXT_SP(context) ((context)->uc_mcontext.sp)
+#else
+#error "Say where this processor's signal context keeps the program counter and the stack pointer."
+#endif
+
+static bool pass_on(const struct sigaction *previous, int signal, siginfo_t *info, void *context) {
+    if (previous->sa_handler == SIG_DFL || previous->sa_handler == SIG_IGN)
+        return false;
+    if (previous->sa_flags & SA_SIGINFO)
+        previous->sa_sigaction(signal, info, context);
+    else
+        previous->sa_handler(signal);
+    return true;
+}
+
+static void on_fault(int signal, siginfo_t *info, void *raw_context) {
+    if (signal == SIGBUS && guarded_access)
+        siglongjmp(*guarded_access, 1);
+    size_t kind = 0;
+    while (kinds[kind].signal != signal)
+        kind++;
+    ucontext_t *context = raw_context;
+    Fault fault = {signal,
+                   kinds[kind].name,
+                   (uintptr_t)info->si_addr,
+                   (uintptr_t)CONTEXT_PC(context),
+                   (uintptr_t)CONTEXT_SP(context),
+                   context};
+    bool (*handle)(Fault *) = handler;
+    if (handle && handle(&fault)) {
+        CONTEXT_PC(context) = (__typeof__(CONTEXT_PC(context)))fault.pc;
+        CONTEXT_SP(context) = (__typeof__(CONTEXT_SP(context)))fault.stack_pointer;
+    } else if (!pass_on(&kinds[kind].previous, signal, info, context)) {
+        reporter(&fault);
+        abort();
+    }
+}
+
+void os_faults_setup(void (*report)(const Fault *fault)) {
+    reporter = report;
+    // SA_NODEFER leaves the signal mask alone, so that jumping out of the handler needs no system call.
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        sigaction(kinds[i].signal, &action, &kinds[i].previous);
+}
+
+void os_fault_set_handler(bool (*handle)(Fault *fault)) { handler = handle; }
+
+// The VM's only long jump. It leaves nothing but `access`, which holds no resources.
+bool os_access_guarded(void (*access)(void *context), void *context) {
+    sigjmp_buf escape;
+    if (sigsetjmp(escape, 0)) {
+        guarded_access = NULL;
+        return false;
+    }
+    guarded_access = &escape;
+    access(context);
+    guarded_access = NULL;
+    return true;
+}
+
+bool os_signal_stack_install(void *start, size_t bytes) {
+    stack_t previous;
+    if (sigaltstack(&(stack_t){.ss_sp = start, .ss_size = bytes}, &previous) != 0)
+        return false;
+    if (previous.ss_flags & SS_DISABLE)
+        return true;
+    sigaltstack(&previous, NULL);
+    return false;
+}
+
+void os_signal_stack_remove(void) { sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL); }
+
+// dladdr knows only exported names, so the others come from the file's own symbol table.
+static const char *find_function(const MappedFile *file, uintptr_t offset, uintptr_t *start) {
+    const ElfW(Ehdr) *header = (const void *)file->data;
+    if (file->size < sizeof *header || header->e_shoff + header->e_shnum * sizeof(ElfW(Shdr)) > file->size)
+        return NULL;
+    const ElfW(Shdr) *sections = (const void *)(file->data + header->e_shoff);
+    for (const ElfW(Shdr) *section = sections; section < sections + header->e_shnum; section++) {
+        if (section->sh_type != SHT_SYMTAB && section->sh_type != SHT_DYNSYM)
+            continue;
+        const ElfW(Sym) *symbols = (const void *)(file->data + section->sh_offset);
+        for (const ElfW(Sym) *symbol = symbols; symbol < symbols + section->sh_size / sizeof *symbol; symbol++) {
+            if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && offset - symbol->st_value < symbol->st_size) {
+                *start = symbol->st_value;
+                return (const char *)file->data + sections[section->sh_link].sh_offset + symbol->st_name;
+            }
+        }
+    }
+    return NULL;
+}
+
+static void print_frame(uintptr_t pc, bool is_return_address) {
+    Dl_info library;
+    if (!dladdr((void *)pc, &library)) {
+        fprintf(stderr, "\t%#zx\n", pc);
+        return;
+    }
+    uintptr_t offset = pc - (uintptr_t)library.dli_fbase, start = 0;
+    const char *slash = strrchr(library.dli_fname, '/');
+    fprintf(stderr, "\t[%s+%#zx]", slash ? slash + 1 : library.dli_fname, offset);
+    MappedFile file;
+    if (os_map_file(library.dli_fname, &file)) {
+        // A call that never returns may be its function's last instruction.
+        const char *name = find_function(&file, offset - is_return_address, &start);
+        if (name)
+            fprintf(stderr, " %s+%#zx", name, offset - start);
+        os_unmap_file(&file);
+    }
+    fputc('\n', stderr);
+}
+
+void os_print_native_frames(uintptr_t first_pc) {
+    if (first_pc)
+        print_frame(first_pc, false); // before unwinding, which a damaged stack may defeat
+    void *frames[64];
+    int count = backtrace(frames, COUNT_OF(frames)), first = 1;
+    for (int i = 0; i < count; i++)
+        if ((uintptr_t)frames[i] == first_pc)
+            first = i + 1;
+    for (int i = first; i < count; i++)
+        print_frame((uintptr_t)frames[i], true);
+}
