@@ -1,5 +1,5 @@
 // env.h: the way from native code into the VM, for JNI and JVM_* functions.
-// A jobject is the address of a handle's slot, or NULL for null. A jmethodID is a Method, and a jfieldID is a Field.
+// A jobject is the tagged address of a handle's slot, or NULL. A jmethodID is a Method, and a jfieldID is a Field.
 #pragma once
 
 #include "model/library.h"
@@ -19,15 +19,31 @@ static inline void vm_entry_end(Thread **t) { thread_enter_safe(*t); }
 // references, and last until the native method returns.
 #define ENTER_VM(env) ON_SCOPE_EXIT(vm_entry_end) UNUSED Thread *t = vm_entry_begin(env_thread(env))
 
-static inline Handle jni_handle(jobject reference) { return reference ? (Handle){(Ref *)reference} : null_handle; }
+// Declares and starts to define a function that the JDK's libraries import.
+#define JVM_EXPORT(Result, name, ...)        \
+    EXPORT Result JNICALL name(__VA_ARGS__); \
+    Result JNICALL name(__VA_ARGS__)
+
+// The low bits of a jobject.
+enum { JNI_TAG_LOCAL, JNI_TAG_GLOBAL, JNI_TAG_WEAK, JNI_TAG_MASK };
+
+static inline Handle jni_handle(jobject reference) {
+    return reference ? (Handle){(Ref *)((uintptr_t)reference & ~(uintptr_t)JNI_TAG_MASK)} : null_handle;
+}
 static inline Object *jni_object(jobject reference) { return deref(jni_handle(reference)); }
 static inline Class *jni_class(jclass mirror) { return mirror_class(jni_object(mirror)); }
-// Never polls.
-static inline jobject jni_local(Thread *t, const Object *object) {
-    return object ? (jobject)handle_new(t, object).slot : NULL;
+// Never polls. A HANDLE_SCOPE that is open around it may take the reference with it.
+jobject jni_local(Thread *t, const Object *object);
+// Both take NULL.
+static inline jclass jni_local_class(Thread *t, const Class *cls) {
+    return jni_local(t, cls ? class_mirror(cls) : NULL);
 }
+static inline Text jni_text(const char *string) { return string ? text_of(string) : NO_TEXT; }
 
-extern const struct JNINativeInterface_ jni_functions;
+bool jni_version_is_supported(jint version);
+
+// Filled by jni_setup.
+extern struct JNINativeInterface_ jni_functions;
 // The process's one VM. Defined by jni/invocation.c, with attaching and detaching.
 extern JavaVM java_vm;
 // DestroyJavaVM. Defined by boot/.

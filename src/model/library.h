@@ -11,6 +11,14 @@
     X(String, "java/lang/String")                                                  \
     X(Cloneable, "java/lang/Cloneable")                                            \
     X(Serializable, "java/io/Serializable")                                        \
+    X(Boolean, "java/lang/Boolean")                                                \
+    X(Character, "java/lang/Character")                                            \
+    X(Float, "java/lang/Float")                                                    \
+    X(Double, "java/lang/Double")                                                  \
+    X(Byte, "java/lang/Byte")                                                      \
+    X(Short, "java/lang/Short")                                                    \
+    X(Integer, "java/lang/Integer")                                                \
+    X(Long, "java/lang/Long")                                                      \
     X(ClassLoader, "java/lang/ClassLoader")                                        \
     X(Module, "java/lang/Module")                                                  \
     X(System, "java/lang/System")                                                  \

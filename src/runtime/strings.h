@@ -14,3 +14,5 @@ Object *string_intern(Thread *t, Handle string);
 int32_t string_length(const Object *string);
 uint16_t string_char_at(const Object *string, int32_t index);
 void string_append_utf8(Buffer *buffer, const Object *string);
+void string_append_utf8_range(Buffer *buffer, const Object *string, int32_t start, int32_t count);
+void string_copy_utf16(const Object *string, int32_t start, int32_t count, uint16_t *chars);

@@ -19,6 +19,14 @@ typedef struct {
     uint32_t is_nested; // an entry below this one holds the same object, so leaving doesn't release the lock
 } LockEntry;
 
+// The part of the handle stack that holds the local references of the running native code.
+typedef struct LocalFrame {
+    Ref *base;                // NULL at the bottom of an attached thread
+    Ref *lowest_hole;         // no deleted slot lies below it
+    uint32_t holes;           // deleted slots, to be used again
+    struct LocalFrame *outer; // what PushLocalFrame saved, on the C heap
+} LocalFrame;
+
 typedef enum { THREAD_RUNNING, THREAD_SAFE } ThreadState;
 
 enum {
@@ -63,6 +71,7 @@ struct Thread {
     uint32_t state;         // a ThreadState
 
     Ref *handle_top, *handle_base, *handle_end;
+    LocalFrame locals;
 
     Value *stack_base;        // just above the Java stack's highest word
     uintptr_t stack_floor;    // JAVA_STACK_SLACK above its lowest
