@@ -13,3 +13,6 @@ Object *reflected_field_new(Thread *t, Field *field);
 
 // A Class[] of the descriptor's parameter types, as the loader sees them. NULL if it throws.
 Object *reflected_parameter_types(Thread *t, Loader *loader, Text descriptor);
+
+// As Class.getSuperclass has it.
+static inline Class *class_visible_super(const Class *cls) { return class_is_interface(cls) ? NULL : cls->super; }

@@ -36,30 +36,31 @@ static Characters characters_from_utf16(Arena *scratch, const uint16_t *chars, u
     return (Characters){{narrow, length}, false};
 }
 
-static bool continues(const uint8_t *at, const uint8_t *end) { return at < end && (*at & 0xc0) == 0x80; }
+static bool continues(Text text, uint32_t at) { return at < text.length && (text.chars[at] & 0xc0) == 0x80; }
 
-// Native code may pass anything: a byte that starts no sequence stands for itself.
+uint16_t utf8_next(Text text, uint32_t *at) {
+    const uint8_t *bytes = (const uint8_t *)text.chars + (*at)++;
+    if (bytes[0] >> 5 == 6 && continues(text, *at)) {
+        *at += 1;
+        return (uint16_t)((bytes[0] & 0x1f) << 6 | (bytes[1] & 0x3f));
+    }
+    if (bytes[0] >> 4 == 14 && continues(text, *at) && continues(text, *at + 1)) {
+        *at += 2;
+        return (uint16_t)((bytes[0] & 0x0f) << 12 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f));
+    }
+    return bytes[0];
+}
+
 static Characters characters_from_utf8(Arena *scratch, Text text) {
-    const uint8_t *at = (const uint8_t *)text.chars, *end = at + text.length;
     uint8_t all = 0;
     for (uint32_t i = 0; i < text.length; i++)
-        all |= at[i];
+        all |= (uint8_t)text.chars[i];
     if (all < 0x80)
         return (Characters){text, false};
-
     uint16_t *chars = ARENA_ARRAY(scratch, uint16_t, text.length);
     uint32_t length = 0;
-    while (at < end) {
-        uint32_t unit = *at++;
-        if (unit >> 5 == 6 && continues(at, end)) {
-            unit = (unit & 0x1f) << 6 | (at[0] & 0x3f);
-            at += 1;
-        } else if (unit >> 4 == 14 && continues(at, end) && continues(at + 1, end)) {
-            unit = (unit & 0x0f) << 12 | (uint32_t)(at[0] & 0x3f) << 6 | (at[1] & 0x3f);
-            at += 2;
-        }
-        chars[length++] = (uint16_t)unit;
-    }
+    for (uint32_t at = 0; at < text.length;)
+        chars[length++] = utf8_next(text, &at);
     return characters_from_utf16(scratch, chars, length);
 }
 

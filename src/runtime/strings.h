@@ -16,3 +16,6 @@ uint16_t string_char_at(const Object *string, int32_t index);
 void string_append_utf8(Buffer *buffer, const Object *string);
 void string_append_utf8_range(Buffer *buffer, const Object *string, int32_t start, int32_t count);
 void string_copy_utf16(const Object *string, int32_t start, int32_t count, uint16_t *chars);
+
+// Decodes the UTF-16 unit at `*at`, and steps over it. A byte that starts no sequence stands for itself.
+uint16_t utf8_next(Text text, uint32_t *at);

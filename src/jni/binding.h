@@ -1,0 +1,23 @@
+// binding.h: what a native method is bound to. A binding lies in its class's metaspace, and only `function` changes.
+#pragma once
+
+#include "runtime/native.h"
+#include <ffi.h>
+
+// Up to this many arguments, the JNIEnv included, are passed without libffi if none is a float or double.
+enum { DIRECT_CALL_WORDS = 8 };
+
+typedef struct NativeBinding {
+    Builtin *builtin;
+    void *function;     // NULL until it is found or registered
+    ffi_cif *call_plan; // NULL if the call is direct
+    uint32_t count;     // of the Java arguments, with any receiver
+    uint8_t types[];    // their BasicTypes
+} NativeBinding;
+
+// On failure, appends one clear message.
+bool binding_open_java_library(Buffer *error);
+// Finds the built-in, or the function by its name. NULL if it throws.
+NativeBinding *binding_resolve(Thread *t, Method *method);
+// With NULL, the next call searches by name again.
+void binding_register(Method *method, void *function);

@@ -1,0 +1,36 @@
+// functions.h: what the files that make up the JNI function table share. Each of them installs its own functions.
+#pragma once
+
+#include "jni/env.h"
+
+typedef struct JNINativeInterface_ JniTable;
+
+void jni_install_arrays(JniTable *table);
+void jni_install_calls(JniTable *table);
+void jni_install_classes(JniTable *table);
+void jni_install_fields(JniTable *table);
+void jni_install_objects(JniTable *table);
+void jni_install_references(JniTable *table);
+void jni_install_strings(JniTable *table);
+
+#define JNI_PRIMITIVES(X) /* as in the functions' names, C type, member of jvalue, type */ \
+    X(Boolean, jboolean, z, TYPE_BOOLEAN)                                                  \
+    X(Byte, jbyte, b, TYPE_BYTE)                                                           \
+    X(Char, jchar, c, TYPE_CHAR)                                                           \
+    X(Short, jshort, s, TYPE_SHORT)                                                        \
+    X(Int, jint, i, TYPE_INT)                                                              \
+    X(Long, jlong, j, TYPE_LONG)                                                           \
+    X(Float, jfloat, f, TYPE_FLOAT)                                                        \
+    X(Double, jdouble, d, TYPE_DOUBLE)
+#define JNI_TYPES(X) X(Object, jobject, l, TYPE_REFERENCE) JNI_PRIMITIVES(X)
+
+// Frees what PushLocalFrame saved and native code never popped.
+void jni_drop_pushed_frames(Thread *t);
+
+static inline void jni_note_copy(jboolean *is_copy, bool copied) {
+    if (is_copy)
+        *is_copy = copied;
+}
+static inline bool jni_region_fits(jsize start, jsize count, int32_t length) {
+    return start >= 0 && count >= 0 && start <= length - count;
+}
