@@ -38,6 +38,8 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (off: -Xcomp)")          \
     X(Flag, background_compilation, "BackgroundCompilation", true, "Run on while compiling (off: -Xbatch)")         \
     X(Flag, print_compilation, "PrintCompilation", false, "Print a line for each compilation")                      \
+    X(Size, code_cache_size, "ReservedCodeCacheSize", 240 * MB, "Room for compiled code")                           \
+    X(Flag, write_perf_map, "WritePerfMap", false, "Name compiled code for perf, in /tmp/perf-PID.map")             \
     X(Flag, deoptimize_a_lot, "DeoptimizeALot", false, "Stress: deoptimise at every chance")
 
 typedef struct {

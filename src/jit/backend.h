@@ -1,6 +1,7 @@
 // backend.h: turns a finished graph into machine code for this CPU.
 #pragma once
 
+#include "code/compiled_code.h"
 #include "jit/ir.h"
 
 typedef struct MachineCode MachineCode;
@@ -10,3 +11,8 @@ bool backend_supports(IrOp op);
 
 // Touches no Java object and takes no lock. The result is in the graph's arena; NULL leaves the method interpreted.
 MachineCode *backend_generate(Graph *graph);
+
+// Copies the code into the cache and makes it the method's, or its loop's. `objects` goes by ObjectConstant.number.
+// NULL if a dependency no longer holds or the cache is full. It may poll first; the result is good until the next poll.
+CompiledCode *backend_install(Thread *t, Graph *graph, MachineCode *machine_code, const Handle *objects,
+                              const Dependency *dependencies, uint32_t dependency_count);

@@ -11,6 +11,7 @@
 
 #include "base/list.h"
 #include "classfile/descriptor.h"
+#include "code/deopt_reason.h"
 #include "jit/ir_ops.h"
 
 typedef struct Class Class;
@@ -64,20 +65,6 @@ typedef struct {
     Node *node;
 } ObjectConstant;
 
-// Why compiled code gave up. The reason is recorded at the innermost frame's bytecode, and the code is discarded.
-#define DEOPT_REASONS(X) /* name, text */                                                            \
-    X(UNREACHED, "unreached") /* a branch that was never taken, or an unresolved or uninitialised operand */ \
-    X(NULL_CHECK, "null_check")                                                                      \
-    X(RANGE_CHECK, "range_check") /* also a zero divisor or a negative length */                      \
-    X(CLASS_CHECK, "class_check") /* a failed cast or array store */                                  \
-    X(TYPE_GUESS, "type_guess")                                                                      \
-    X(LOOP_GUESS, "loop_guess") /* a check that was moved out of a loop */                            \
-    X(INTRINSIC, "intrinsic")                                                                        \
-    X(EXCEPTION, "exception") /* NODE_DEOPT_ON_THROW */
-#define AS_DEOPT_REASON(name, text) DEOPT_##name,
-typedef enum { DEOPT_REASONS(AS_DEOPT_REASON) DEOPT_REASON_COUNT } DeoptReason;
-#undef AS_DEOPT_REASON
-
 typedef struct {
     uint32_t offset;
     BasicType type;
@@ -117,12 +104,13 @@ typedef struct {
 } IrCase;
 
 enum {
-    // If the node throws, the frame is deoptimised (DEOPT_EXCEPTION) and the interpreter finds the handler. Without this
+    // If the node throws, the frame is deoptimised (DEOPT_EXCEPTION) and the interpreter finds the handler. Without
+    // this
     // flag, or an IR_CALLED after it, the frame holds no lock and is simply unwound.
     NODE_DEOPT_ON_THROW = 1 << 0,
     NODE_NO_BARRIER = 1 << 1,
-    NODE_ORDERED = 1 << 2,   // a load that must be made once, where it stands. Fences are separate nodes
-    NODE_IMMUTABLE = 1 << 3, // a load of something that never changes
+    NODE_ORDERED = 1 << 2,     // a load that must be made once, where it stands. Fences are separate nodes
+    NODE_IMMUTABLE = 1 << 3,   // a load of something that never changes
     NODE_NO_OVERFLOW = 1 << 4, // an i32 addition that never wraps
 };
 
@@ -237,11 +225,11 @@ uint32_t block_predecessor_index(const Block *block, const Block *predecessor);
 void state_visit_values(FrameState *state, void (*visit)(Node **place, void *context), void *context);
 
 // The current node may be removed or moved.
-#define FOR_EACH_NODE(node, block)                                                            \
+#define FOR_EACH_NODE(node, block)                                                         \
     for (Node *node = (block)->first, *JOIN(node, _next) = node ? node->next : NULL; node; \
          node = JOIN(node, _next), JOIN(node, _next) = node ? node->next : NULL)
-#define FOR_EACH_BLOCK(block, list)                                                             \
-    for (Block **JOIN(block, _at) = (list).items, **JOIN(block, _end) = JOIN(block, _at) + (list).count, *block; \
+#define FOR_EACH_BLOCK(block, list)                                                                               \
+    for (Block * *JOIN(block, _at) = (list).items, **JOIN(block, _end) = JOIN(block, _at) + (list).count, *block; \
          JOIN(block, _at) < JOIN(block, _end) && (block = *JOIN(block, _at), true); JOIN(block, _at)++)
 
 void ir_print(const Graph *graph, Buffer *text);

@@ -96,6 +96,8 @@ struct Thread {
     size_t memory_size;
     bool owns_signal_stack;
 
+    void *leaf_stack_pointer;            // compiled code's own, while a leaf function runs on the OS stack
+    const Value *loop_locals;            // local 0 of the interpreted frame that compiled code is taking over
     Value arguments[MAX_ARGUMENT_SLOTS]; // between a compiled call and its callee's prologue
 };
 

@@ -1,0 +1,80 @@
+#include "code/code_cache.h"
+
+#include "base/options.h"
+#include "code/compiled_frame.h"
+#include "os/code_memory.h"
+#include "os/memory.h"
+#include <errno.h>
+
+#define SMALLEST_CACHE (64 * KB)
+#define LARGEST_CACHE GB
+#define WRITABLE_WINDOW (256 * KB)
+enum { CODE_BYTES_PER_OBJECT = 16 };
+
+static struct {
+    CodeMemory memory;
+    size_t size;
+    size_t written_bytes; // since the writable view was last unmapped
+    Extents granules, objects;
+    CompiledCode **owners; // of each granule
+} cache;
+
+void code_cache_setup(void) {
+    cache.size = align_up(MIN(MAX(options.code_cache_size, SMALLEST_CACHE), LARGEST_CACHE), SMALLEST_CACHE);
+    cache.granules.limit = (uint32_t)(cache.size / CODE_ALIGNMENT);
+    cache.objects.limit = (uint32_t)(cache.size / CODE_BYTES_PER_OBJECT);
+    size_t table_bytes = cache.objects.limit * sizeof(Ref);
+    if (!os_reserve_code(cache.size, table_bytes + cache.granules.limit * sizeof(CompiledCode *), &cache.memory))
+        FATAL("cannot map the code cache: %s", strerror(errno));
+    cache.owners = (CompiledCode **)(cache.memory.data + table_bytes);
+}
+
+static Ref *all_objects(void) { return (Ref *)cache.memory.data; }
+static uint32_t granules_for(uint32_t size) { return (uint32_t)(align_up(size, CODE_ALIGNMENT) / CODE_ALIGNMENT); }
+
+static void set_owner(Extent granules, CompiledCode *owner) {
+    for (uint32_t i = 0; i < granules.count; i++)
+        cache.owners[granules.start + i] = owner;
+}
+
+bool code_cache_take(CompiledCode *owner, uint32_t size, uint32_t object_count, CodeSpace *space) {
+    Extent granules, objects;
+    TRY(extents_take(&cache.granules, granules_for(size), &granules));
+    if (!extents_take(&cache.objects, object_count, &objects)) {
+        extents_give_back(&cache.granules, granules);
+        return false;
+    }
+    set_owner(granules, owner);
+    const uint8_t *start = cache.memory.executable + (size_t)granules.start * CODE_ALIGNMENT;
+    *space = (CodeSpace){start, all_objects() + objects.start, size, object_count};
+
+    cache.written_bytes += size;
+    if (cache.written_bytes > WRITABLE_WINDOW) {
+        os_rest_code_view(cache.memory.writable, align_up((size_t)cache.granules.top * CODE_ALIGNMENT, os_page_size()));
+        cache.written_bytes = 0;
+    }
+    return true;
+}
+
+uint8_t *code_cache_writable(const CodeSpace *space) {
+    return cache.memory.writable + (space->start - cache.memory.executable);
+}
+
+void code_cache_free(const CodeSpace *space) {
+    Extent granules = {(uint32_t)((space->start - cache.memory.executable) / CODE_ALIGNMENT),
+                       granules_for(space->size)};
+    set_owner(granules, NULL);
+    extents_give_back(&cache.granules, granules);
+    memset(space->objects, 0, space->object_count * sizeof(Ref));
+    extents_give_back(&cache.objects, (Extent){(uint32_t)(space->objects - all_objects()), space->object_count});
+}
+
+CompiledCode *code_cache_owner(const void *address) {
+    uintptr_t offset = (uintptr_t)address - (uintptr_t)cache.memory.executable;
+    return offset < cache.size ? cache.owners[offset / CODE_ALIGNMENT] : NULL;
+}
+
+void code_cache_visit_constants(RefVisitor *visit, void *context) {
+    for (uint32_t i = 0; i < cache.objects.top; i++)
+        visit(all_objects() + i, context);
+}

@@ -1,0 +1,23 @@
+// code_cache.h: the memory of machine code, and of the tables of objects that the code reads.
+// No page is writable and executable at one address. Every table lies within 2 GB of all code.
+// Taking and freeing need class_hierarchy_lock or a safepoint; looking up an address needs nothing.
+#pragma once
+
+#include "code/extents.h"
+#include "model/class.h"
+
+enum { CODE_ALIGNMENT = 128 };
+
+typedef struct {
+    const uint8_t *start;
+    Ref *objects;
+    uint32_t size, object_count;
+} CodeSpace;
+
+void code_cache_setup(void);
+// False if the cache is full. `owner` is NULL for stubs.
+bool code_cache_take(CompiledCode *owner, uint32_t size, uint32_t object_count, CodeSpace *space);
+uint8_t *code_cache_writable(const CodeSpace *space);
+void code_cache_free(const CodeSpace *space);
+// NULL for an address in a stub, or outside the cache. Safe in a signal handler.
+CompiledCode *code_cache_owner(const void *address);

@@ -1,0 +1,78 @@
+// compiled_code.h: the code of one method or loop, from when it is installed until its memory is reused.
+// Code changes state under class_hierarchy_lock or at a safepoint. It is freed only at a safepoint, and only when no
+// frame runs it, so a pointer to it is good until the thread next polls.
+#pragma once
+
+#include "base/text.h"
+#include "code/code_cache.h"
+#include "code/dependency.h"
+#include "code/site.h"
+#include "threads/handles.h"
+
+typedef enum {
+    CODE_IN_USE,
+    CODE_RETIRED, // nothing enters it any more, but its frames carry on
+    CODE_DOOMED,  // nor may its frames carry on; they are redirected at the safepoint that is about to begin
+    CODE_INVALID, // its frames are deoptimised as they are returned to
+} CodeState;
+
+enum { NOT_A_LOOP = -1 };
+
+// A word of the code that names metadata. It keeps the class from being unloaded under a running frame.
+typedef enum { RELOCATION_CLASS, RELOCATION_CLASS_INDEX, RELOCATION_HEADER, RELOCATION_METHOD } RelocationKind;
+typedef struct {
+    uint32_t kind : 2, offset : 30;
+} Relocation;
+
+// What the compiler hands over.
+typedef struct {
+    Method *method;
+    int32_t loop_bci;          // where it takes over an interpreted frame, or NOT_A_LOOP
+    uint32_t frame_words;      // between the frame's two return addresses
+    LIST_OF(SiteIndex) sites;  // by code offset
+    LIST_OF(Method *) methods; // that scopes name
+    LIST_OF(Relocation) relocations;
+    Bytes records;
+} CodeDescription;
+
+struct CompiledCode {
+    CodeSpace space;
+    CodeDescription description;
+    CodeState state;
+    bool is_running; // at a safepoint
+    uint32_t dependency_count;
+    Dependents *dependencies;
+    CompiledCode *next;
+};
+
+extern Dependents *call_site_dependents;
+
+// These two need class_hierarchy_lock. The caller writes the instructions between them. NULL if the cache is full.
+CompiledCode *code_new(const CodeDescription *description, uint32_t size, const Handle *objects, uint32_t object_count);
+void code_publish(CompiledCode *code, const Dependency *dependencies, uint32_t count);
+
+// The code in use for the loop at `bci`, or NULL.
+CompiledCode *code_for_loop(const Method *method, uint32_t bci);
+// Sends the method back to the interpreter, to be profiled again. Needs class_hierarchy_lock.
+void code_retire(CompiledCode *code, CodeState state);
+// Stops all threads, redirects the frames of doomed code, and frees all code that is out of use and has no frames.
+void code_sweep(Thread *t);
+// Whether enough code has been retired since the last sweep.
+bool code_sweep_is_due(void);
+
+// False if nothing is recorded at this address.
+bool code_find_site(const CompiledCode *code, const uint8_t *address, Site *site);
+// For the signal handler: whether a fault at this instruction is a null check's.
+bool code_expects_fault(const uint8_t *instruction);
+
+// A stopped compiled frame.
+typedef struct {
+    CompiledCode *code;
+    Site site;
+    Value *registers; // NULL at a call
+    Value *slots;
+} CompiledFrame;
+
+// While a frame waits to be deoptimised, this slot holds its real return address.
+enum { RETURN_ADDRESS_SLOT = 0 };
+CompiledFrame compiled_frame_at(const Value *frame);

@@ -1,0 +1,15 @@
+// assumptions.h: the questions behind code/dependency.h. A dependency holds while asking again gives the same answer.
+// Only linked classes count, since no other has instances. None of these polls.
+#pragma once
+
+#include "code/dependency.h"
+#include "threads/handles.h"
+
+// These two take class_hierarchy_lock. The context is a class or an interface.
+// Its only subtype that can have instances, itself included, or NULL.
+Class *assumption_unique_concrete(Class *context);
+// The one method that a call of `resolved` runs on every instance of the context, or NULL.
+Method *assumption_unique_method(Class *context, Method *resolved);
+
+// Needs class_hierarchy_lock. `objects` is the code's table.
+bool assumption_holds(const Dependency *dependency, const Handle *objects);
