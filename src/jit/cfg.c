@@ -1,5 +1,6 @@
 #include "jit/cfg.h"
 #include "jit/graph.h"
+#include "jit/memory.h"
 
 // A loop whose exits were never taken is still guessed to end.
 static const float MAX_REPEAT_PROBABILITY = 0.999F;
@@ -181,6 +182,16 @@ void cfg_estimate_frequencies(Graph *graph) {
         trips[loop->header->id] = 1 / (1 - MIN(repeat, MAX_REPEAT_PROBABILITY));
     }
     spread_frequency(graph, graph->blocks.items[0], graph->blocks.items[graph->blocks.count - 1], trips);
+}
+
+void cfg_find_loop_writes(Graph *graph) {
+    FOR_EACH_BLOCK(block, graph->blocks) {
+        uint64_t writes = 0;
+        for (Node *node = block->loop ? block->first : NULL; node; node = node->next)
+            writes |= node_writes(node);
+        for (Loop *loop = block->loop; loop; loop = loop->parent)
+            loop->writes |= writes;
+    }
 }
 
 bool loop_always_runs(const Loop *loop, const Block *block) {

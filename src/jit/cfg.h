@@ -10,6 +10,9 @@ bool cfg_order_blocks(Graph *graph);
 // Turns the blocks' probabilities into frequencies.
 void cfg_estimate_frequencies(Graph *graph);
 
+// Sets each loop's `writes`.
+void cfg_find_loop_writes(Graph *graph);
+
 // Whether every trip round the loop passes through the block.
 bool loop_always_runs(const Loop *loop, const Block *block);
 static inline Block *loop_preheader(const Loop *loop) { return loop->header->predecessors.items[0]; }

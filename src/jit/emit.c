@@ -176,6 +176,7 @@ void emit_store(Emitter *e, Node *base, Node *index, Access access, Node *value)
 
 Node *emit_array_length(Emitter *e, Node *array) {
     Access access = {.offset = ARRAY_LENGTH_OFFSET, .type = TYPE_INT, .alias = ALIAS_FIXED};
+    access.holder = library.classes.Object; // every object is at least this long
     return emit_load(e, array, NULL, access, NODE_IMMUTABLE, stamp_of_range(0, INT32_MAX - 2));
 }
 

@@ -276,18 +276,3 @@ void facts_assume(Graph *graph, Block *block, Comparison c) {
     if (c.test.condition < COND_SUBTYPE && !node_is(c.b, IS_CONSTANT))
         assume_of_first(graph, block, (Comparison){test_swapped(c.test), c.b, c.a});
 }
-
-Node *facts_find_bound(const Block *block, const Node *node, TestCondition condition, const Loop *loop, bool *inclusive) {
-    uint32_t allowed = relation_of(condition) | EQUAL;
-    Node *bound = NULL;
-    // The oldest fact is the loop's own test, and later ones are tests in its body.
-    for (const Fact *fact = node->facts; fact; fact = fact->next) {
-        Node *other = node_resolve(fact->other);
-        if (!other || (fact->relation & ~allowed) || !block_dominates(fact->block, block) ||
-            (other->block && loop_contains(loop, other->block)))
-            continue;
-        bound = other;
-        *inclusive = fact->relation & EQUAL;
-    }
-    return bound;
-}

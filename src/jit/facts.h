@@ -34,7 +34,3 @@ Answer facts_decide_instance(const Block *block, const Node *object, Class *klas
 void facts_assume(Graph *graph, Block *block, Comparison c);
 // Records that the ref is null or an instance of the class.
 void facts_assume_class(Graph *graph, Block *block, Node *object, Class *klass, bool exact);
-
-// Finds a value from outside the loop that `node` is known not to pass in the block. `condition` is COND_LESS for an upper
-// bound or COND_GREATER for a lower one. NULL if there is none; `inclusive` says if the two can be equal.
-Node *facts_find_bound(const Block *block, const Node *node, TestCondition condition, const Loop *loop, bool *inclusive);

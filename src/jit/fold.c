@@ -176,7 +176,7 @@ static Node *fold_select(Emitter *e, Node *node) {
     return NULL;
 }
 
-static Node *fold_access(Node *node) {
+static Node *fold_access(const Emitter *e, Node *node) {
     Node *base = node->inputs[0];
     Node *index = node->inputs[1];
     Access *access = &node->access;
@@ -184,6 +184,10 @@ static Node *fold_access(Node *node) {
         access->offset += (int32_t)index->bits << access->scale;
         access->scale = 0;
         node->inputs[1] = NULL;
+    } else if (index && has_constant_operand(index, IR_ADD) && index->inputs[1]->bits == (int16_t)index->inputs[1]->bits &&
+               (index->type == VALUE_I64 || is_non_negative(e, index->inputs[0]))) {
+        access->offset += (int32_t)index->inputs[1]->bits * (1 << access->scale);
+        node->inputs[1] = index->inputs[0];
     }
     if (node->op == IR_STORE) {
         // The store drops the high bits itself.
@@ -236,7 +240,7 @@ static Node *apply_rules(Emitter *e, Node *node) {
         return x->op == IR_CLASS_INDEX ? constant_class(graph, x->klass) : NULL;
     case IR_LOAD:
     case IR_STORE:
-        return fold_access(node);
+        return fold_access(e, node);
     default:
         return NULL;
     }

@@ -119,6 +119,7 @@ static void link_node(Block *block, Node *previous, Node *node, Node *next) {
 
 void block_append(Block *block, Node *node) { link_node(block, block->last, node, NULL); }
 void block_prepend(Block *block, Node *node) { link_node(block, NULL, node, block->first); }
+void node_insert_before(Node *next, Node *node) { link_node(next->block, next->previous, node, next); }
 
 void node_remove(Node *node) {
     *(node->previous ? &node->previous->next : &node->block->first) = node->next;

@@ -41,6 +41,7 @@ static inline bool node_is_constant(const Node *node, int64_t bits) {
 Block *block_new(Graph *graph);
 void block_append(Block *block, Node *node);
 void block_prepend(Block *block, Node *node);
+void node_insert_before(Node *next, Node *node);
 void node_remove(Node *node);
 void block_add_edge(Graph *graph, Block *from, Block *to);
 // Drops the predecessor and its input to each phi, and leaves `from` alone.

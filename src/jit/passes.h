@@ -1,5 +1,5 @@
 // passes.h: the passes over a whole graph. Each takes and leaves a graph whose blocks are ordered (cfg.h) and in which no
-// input has a replacement. compiler.c says in which order they run.
+// input has a replacement, once dead_code_remove has run after it. compiler.c says in which order they run.
 #pragma once
 
 #include "jit/ir.h"
@@ -15,7 +15,7 @@ void simplify(Graph *graph);
 bool escape_replace_objects(Graph *graph);
 
 // Moves what doesn't change out of loops, and replaces range checks on counters by one check before the loop.
-// It needs the facts of `simplify`. Says whether anything moved.
+// It needs the facts of `simplify`, which it must follow directly. Says whether anything moved.
 bool loops_optimise(Graph *graph);
 
 // Makes the graph what ir.h promises the back end, and drops barriers, polls and branches that it can do without.

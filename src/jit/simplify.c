@@ -4,18 +4,6 @@
 #include "jit/induction.h"
 #include "jit/passes.h"
 
-static void forget_facts_and_find_writes(Graph *graph) {
-    FOR_EACH_BLOCK(block, graph->blocks) {
-        uint64_t writes = 0;
-        for (Node *node = block->first; node; node = node->next) {
-            node->facts = NULL;
-            writes |= block->loop ? node_writes(node) : 0;
-        }
-        for (Loop *loop = block->loop; loop; loop = loop->parent)
-            loop->writes |= writes;
-    }
-}
-
 // A counter that never wraps stays on one side of its first value.
 static void bound_counter(Node *phi, const Loop *loop) {
     int32_t step = counter_step(phi);
@@ -119,7 +107,10 @@ static void simplify_block(Emitter *e, Block *block) {
 void simplify(Graph *graph) {
     Emitter e;
     emitter_init(&e, graph, graph->node_count / 2);
-    forget_facts_and_find_writes(graph);
+    cfg_find_loop_writes(graph);
+    FOR_EACH_BLOCK(block, graph->blocks)
+        for (Node *node = block->first; node; node = node->next)
+            node->facts = NULL;
     FOR_EACH_BLOCK(block, graph->blocks)
         simplify_block(&e, block);
     REQUIRE(cfg_order_blocks(graph));
