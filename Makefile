@@ -62,7 +62,7 @@ lint:
 	@scripts/check-structure
 	@shellcheck $(SHELL_SCRIPTS)
 	@black --quiet --check --diff $(PYTHON_SCRIPTS)
-	@for script in $(PYTHON_SCRIPTS); do MYPYPATH=tests mypy --no-error-summary $$script || exit 1; done
+	@for script in $(PYTHON_SCRIPTS); do MYPYPATH=bench:tests mypy --no-error-summary $$script || exit 1; done
 
 clean:
 	rm -rf build

@@ -51,7 +51,7 @@ class JavaTest:
         return self.directives.get(directive, [])
 
     def number(self, directive: str, default: int) -> int:
-        return int(self.directives.get(directive, [default])[0])
+        return int(self.directives.get(directive, [str(default)])[0])
 
     def stamp(self) -> Path:
         """A file that exists when the classes were made from the present sources and JDK."""
@@ -113,8 +113,8 @@ class JavaTest:
 
 def describe_difference(command: list[str], expected: Result, actual: Result) -> str:
     heading = "the output differs" if actual.status == expected.status else actual.describe_status()
-    lines = (expected.stdout.splitlines(), actual.stdout.splitlines())
-    difference = list(difflib.unified_diff(*lines, "stock", "tamp", n=0, lineterm=""))
+    wanted, found = expected.stdout.splitlines(), actual.stdout.splitlines()
+    difference = list(difflib.unified_diff(wanted, found, "stock", "tamp", n=0, lineterm=""))
     errors = [line for line in actual.stderr.splitlines() if not line.startswith(("openjdk ", "OpenJDK ", "Tamp 64"))]
     return "\n".join([heading, shlex.join(command), *difference[:SHOWN_LINES], *errors[:SHOWN_LINES]])
 
@@ -147,7 +147,7 @@ def cases(build: Build, wanted: re.Pattern[str], modes: list[str] | None) -> lis
     java = Path() if modes == ["stock"] else build.tamp_java()
     return [
         Case(f"{test.name} [{mode}]", partial(test.check, java, mode))
-        for mode in modes or MODES
+        for mode in modes or list(MODES)
         for test in tests
-        if mode in ["stock", *(test.words("modes") or MODES)]
+        if mode in ["stock", *(test.words("modes") or list(MODES))]
     ]

@@ -4,7 +4,7 @@ const operators = {'+': (a, b) => a + b, '-': (a, b) => a - b, '*': (a, b) => a 
 const signs = Object.keys(operators);
 
 function generate(depth) {
-    if (depth === 0) return String(1 + random.nextInt(99));
+    if (depth < 1) return String(1 + random.nextInt(99));
     return '(' + generate(depth - 1) + ' ' + signs[random.nextInt(4)] + ' ' + generate(random.nextInt(depth)) + ')';
 }
 

@@ -1,0 +1,33 @@
+"""The base of the tests that use `tamp` as a user does. tests/run passes the command and the JDK in TAMP and JDK."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+TAMP, JDK = Path(os.environ["TAMP"]), Path(os.environ["JDK"])
+HERE = Path(__file__).resolve().parent
+
+
+class CommandCase(unittest.TestCase):
+    """Each test has a scratch folder, which is also its working folder and holds its cache."""
+
+    def setUp(self) -> None:
+        self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="tamp test ")))
+        self.environment = {"PATH": f"{JDK}/bin:/usr/bin:/bin", "XDG_CACHE_HOME": str(self.scratch), "LANG": "C.UTF-8"}
+
+    def tamp(self, *arguments: str | Path, **variables: str) -> subprocess.CompletedProcess[str]:
+        environment = self.environment | variables
+        return subprocess.run(
+            [TAMP, *arguments], capture_output=True, text=True, env=environment, cwd=self.scratch, timeout=120
+        )
+
+    def output(self, *arguments: str | Path, **variables: str) -> str:
+        result = self.tamp(*arguments, **variables)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stdout.strip()
+
+    def assert_refused(self, result: subprocess.CompletedProcess[str], message: str, status: int = 1) -> None:
+        self.assertEqual((result.returncode, result.stdout), (status, ""), result.stderr)
+        self.assertIn(message, result.stderr.splitlines()[0])

@@ -1,0 +1,112 @@
+"""The VM's options, through the launcher."""
+
+import subprocess
+import tempfile
+import unittest
+
+from command_case import HERE, JDK, CommandCase
+
+
+class OptionsTest(CommandCase):
+    classes: str
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.classes = cls.enterClassContext(tempfile.TemporaryDirectory())
+        subprocess.check_call([JDK / "bin/javac", "-d", cls.classes, HERE / "Report.java"])
+
+    def report(self, flags: str, questions: str, **variables: str) -> list[str]:
+        command = ["java", *flags.split(), "-cp", self.classes, "Report", *questions.split()]
+        return self.output(*command, **variables).splitlines()
+
+    def test_the_vm_and_its_children_are_tamp(self) -> None:
+        name, child, home, version = self.report("", "java.vm.name child java.home java.vm.specification.version")
+        self.assertTrue(name.startswith("Tamp"))
+        self.assertEqual((child, home, version), (name, self.output("home"), "17"))
+
+    def test_javac_runs_on_tamp(self) -> None:
+        self.output("javac", "-d", "out", HERE / "Report.java")
+        self.assertEqual(self.output("java", "-cp", "out", "-Dkey=value", "Report", "key"), "value")
+
+    def test_sizes(self) -> None:
+        for flags in ["-Xmx128m", "-XX:MaxRAM=512m", "-XX:MaxRAM=256m -XX:MaxRAMPercentage=50.0"]:
+            self.assertIn(int(self.report(flags, "heap")[0]), range(110, 129), flags)
+        self.assertEqual(self.report("-XX:ActiveProcessorCount=7", "processors"), ["7"])
+        limited = self.tamp("java", "-XX:MaxDirectMemorySize=1m", "-cp", self.classes, "Report", "direct")
+        self.assertIn("OutOfMemoryError", limited.stderr)
+
+    def test_assertions(self) -> None:
+        for flags, expected in [
+            ("-ea", "true false"),
+            ("-ea -da:Report -esa", "false true"),
+            ("-ea:...", "true false"),
+        ]:
+            self.assertEqual(self.report(flags, "assertions"), [expected], flags)
+
+    def test_module_and_boot_options(self) -> None:
+        self.assertEqual(self.report("", "opened"), ["false"])
+        self.assertEqual(self.report("--add-opens java.base/java.lang=ALL-UNNAMED", "opened"), ["true"])
+        self.assertEqual(self.report(f"-Xbootclasspath/a:{self.classes}", "loader"), ["null"])
+
+    def test_the_environment_surrounds_the_command_line(self) -> None:
+        answers = self.report(
+            "-Da=2 -Db=2", "a b c arguments", JAVA_TOOL_OPTIONS="-Da=1 '-Dc=x y'", _JAVA_OPTIONS="-Db=3"
+        )
+        self.assertEqual(answers, ["2", "3", "x y", "[-Da=1, -Dc=x y, -Da=2, -Db=2, -Db=3]"])
+
+    def test_options_files_as_editors_save_them(self) -> None:
+        text = '# the service\'s options\r\n-Dcity="São Paulo"\r\n\r\n\t-Dname=東京 \r\n'
+        (self.scratch / "options").write_bytes(text.encode("utf-8-sig"))
+        self.assertEqual(self.report("-XX:VMOptionsFile=options", "city name"), ["São Paulo", "東京"])
+        (self.scratch / "options").write_bytes(text.encode("utf-16"))
+        self.assert_refused(self.tamp("java", "-XX:VMOptionsFile=options", "-version"), "Save it as UTF-8")
+
+    def test_flags_of_start_scripts_are_accepted_silently(self) -> None:
+        flags = "-server -Xms32m -Xmn8m -Xss2m -Xshare:off -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:-UseZGC"
+        result = self.tamp("java", *flags.split(), "-XX:TieredStopAtLevel=1", "-cp", self.classes, "Report")
+        self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "", ""))
+
+    def test_wrong_options_get_one_message(self) -> None:
+        for flags, message in {
+            "-XX:+UseParalelGC": "Did you mean -XX:+UseParallelGC?",
+            "-XX:maxheapsize=1g": "Did you mean -XX:MaxHeapSize=VALUE?",
+            "-Xcmop": "Did you mean -Xcomp?",
+            "-Xmx1.5g": "'1.5g' is not a size",
+            "-Xmx512": "Give a unit",
+            "-Xmx64g": "GB",
+            "-Xms2g -Xmx1g": "larger value than the maximum",
+            "-XX:MaxRAMPercentage=150": "percentage from 0 to 100",
+            "-XX:+UseZGC": "does not support a concurrent collector",
+            "-javaagent:agent.jar": "does not support agents",
+            "-XX:StartFlightRecording=duration=5s": "does not support Flight Recorder",
+            "-XX:VMOptionsFile=absent": "No such file",
+            "-Xlog:gc:absent/gc.log": "Cannot open the log file",
+            "-Xlog:gc::weekday": "Invalid decorator 'weekday'",
+        }.items():
+            with self.subTest(flags):
+                self.assert_refused(self.tamp("java", *flags.split(), "-version"), message)
+
+    def test_unknown_flags_can_be_skipped(self) -> None:
+        self.assertEqual(self.report("-XX:+Unheard -Xodd -XX:+IgnoreUnrecognizedVMOptions -Da=1", "a"), ["1"])
+
+    def test_final_flags_are_printed_in_columns(self) -> None:
+        listing = self.output("java", "-Xmx64m", "-XX:+PrintFlagsFinal", "-version")
+        self.assertRegex(listing, r"\n   size_t MaxHeapSize {30}= 67108864 +\{product\} \{command line\}\n")
+
+    def test_the_manual_lists_the_present_flags(self) -> None:
+        tables = self.output("java", "-XX:+PrintFlagsHelp", "-version")
+        self.assertTrue(tables in (HERE.parents[1] / "docs/options.md").read_text(), "run 'make docs'")
+
+    def test_logs(self) -> None:
+        line = r"\[\d+\.\d{3}s\]\[info\]\[gc\] GC\(\d+\) Pause Full \(System\.gc\(\)\) \d+M->\d+M\(\d+M\) [\d.]+ms"
+        self.assertRegex("\n".join(self.report("-Xlog:gc", "collect")), line)
+        self.assertRegex("\n".join(self.report("-verbose:class", "")), r"\[class,load *\] Report source: file:")
+        self.assertEqual(self.report("-Xlog:gc -Xlog:disable", "collect"), ["collected"])
+
+    def test_log_files_rotate(self) -> None:
+        self.assertEqual(self.report("-Xlog:gc:file=gc.log:pid,utc:filecount=2,filesize=200", "collect"), ["collected"])
+        self.assertEqual(sorted(path.name for path in self.scratch.glob("gc.*")), ["gc.log", "gc.log.0", "gc.log.1"])
+        self.assertRegex((self.scratch / "gc.log.0").read_text(), r"^\[[\d-]{10}T[\d:.]{12}\+0000\]\[\d+\] GC")
+
+
+unittest.main()
