@@ -116,8 +116,9 @@ void thread_adopt(Thread *created) {
 
 Thread *thread_attach(size_t java_stack_bytes) {
     Thread *t = thread_create(NULL, java_stack_bytes, &NULL_REF);
-    if (t)
-        thread_adopt(t);
+    TRY_OR_NULL(t);
+    t->is_attached = true;
+    thread_adopt(t);
     return t;
 }
 
