@@ -94,7 +94,7 @@ typedef struct {
 
 typedef struct {
     bool privileged; // honour the VM's annotations
-    bool trusted;    // skip the checks of names, descriptors and duplicates, as for the JDK's own classes
+    bool trusted;    // take the pool, names and code on trust, as for the JDK's own classes
     bool enable_preview;
     Text expected_name; // for messages, or NO_TEXT
 } ParseSettings;
@@ -140,7 +140,7 @@ static inline PoolMember pool_member(const ClassFile *file, uint32_t index) {
 static inline uint16_t class_file_interface(const ClassFile *file, uint32_t number) {
     return read_u16(file->bytes + file->interfaces + (size_t)2 * number);
 }
-// The body of the first attribute of that name; `data` is NULL if there is none.
+// The body of the first attribute of that name; `data` is NULL if there is none, or if the file's version predates it.
 Bytes class_file_attribute(const ClassFile *file, Attributes attributes, Text name);
 
 typedef struct {
@@ -155,10 +155,14 @@ typedef struct {
     Attributes attributes;
 } CodeInfo;
 
+// With the receiver.
+uint32_t class_file_argument_slots(const ClassFile *file, const MemberInfo *method);
 CodeInfo class_file_code(const ClassFile *file, const MemberInfo *method);
 static inline Handler code_handler(const CodeInfo *code, uint32_t number) {
     const uint8_t *at = code->handlers + (size_t)8 * number;
     return (Handler){read_u16(at), read_u16(at + 2), read_u16(at + 4), read_u16(at + 6)};
 }
+// The name that a LocalVariableTable gives the local at that place, or NO_TEXT.
+Text class_file_local_name(const ClassFile *file, const CodeInfo *code, uint32_t local, uint32_t bci);
 // -1 if the class file doesn't say.
 int32_t class_file_line_number(const ClassFile *file, const MemberInfo *method, uint32_t bci);

@@ -53,6 +53,14 @@ Text descriptor_result(Text descriptor);
 uint32_t descriptor_parameter_count(Text descriptor);
 uint32_t descriptor_parameter_slots(Text descriptor);
 
+// Of a field descriptor or a class name.
+static inline uint32_t descriptor_dimensions(Text descriptor) {
+    uint32_t count = 0;
+    while (count < descriptor.length && descriptor.chars[count] == '[')
+        count++;
+    return count;
+}
+
 // Appends a field descriptor (or V) as source code writes it: "java.lang.String[]".
 void descriptor_append_type(Buffer *buffer, Text descriptor);
 // Appends "int, java.lang.String".

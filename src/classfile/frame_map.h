@@ -20,3 +20,10 @@ MethodFlow *method_flow_analyse(Arena *arena, const ClassFile *file, const Membe
 // A local is live if the instruction, a successor or a handler that covers it can read it. Allocates in the flow's
 // arena.
 FrameMap method_flow_map(MethodFlow *flow, uint32_t bci);
+
+// Inside a subroutine, what is live depends on the jsr that called it, so method_flow_map leaves out the locals that
+// are read only after its ret. For such a method, ask about a particular frame. `read` gives the bytecode index that a
+// slot of kind SLOT_RETURN_ADDRESS leads back to; it is never called for a method without subroutines.
+typedef uint32_t ReturnAddressReader(const void *frame, bool is_operand, uint32_t index);
+bool method_flow_has_subroutines(const MethodFlow *flow);
+FrameMap method_flow_map_of_frame(MethodFlow *flow, uint32_t bci, ReturnAddressReader *read, const void *frame);

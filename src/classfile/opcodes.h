@@ -239,6 +239,8 @@ typedef struct {
         extra; // iinc's increment, multianewarray's dimensions, invokeinterface's count or a switch's number of cases
 } Instruction;
 
+// For unchecked bytecode: 0 if the instruction is unknown, malformed or cut short by the end of the code.
+uint32_t instruction_checked_length(const uint8_t *bytecode, uint32_t bci, uint32_t code_length);
 Instruction instruction_decode(const uint8_t *bytecode, uint32_t bci);
 
 typedef struct {
@@ -247,3 +249,13 @@ typedef struct {
 } SwitchCase;
 
 SwitchCase instruction_switch_case(const uint8_t *bytecode, const Instruction *instruction, uint32_t number);
+
+// Where a branch, jsr or switch can jump to. A switch's default comes last. Other instructions have no targets.
+static inline uint32_t instruction_target_count(const Instruction *instruction) {
+    uint32_t flags = opcode_info[instruction->opcode].flags;
+    return flags & (OPCODE_BRANCHES | OPCODE_SWITCHES) ? (uint32_t)instruction->extra + 1 : 0;
+}
+static inline uint32_t instruction_target(const uint8_t *bytecode, const Instruction *instruction, uint32_t number) {
+    return number == (uint32_t)instruction->extra ? (uint32_t)instruction->operand
+                                                  : instruction_switch_case(bytecode, instruction, number).target;
+}
