@@ -18,7 +18,7 @@ SOURCES = ROOT / "tests/java"
 SUPPORT = SOURCES / "support"
 OUTPUT = ROOT / "build/java-tests"
 ASM = [f"/usr/share/java/{name}.jar" for name in ("asm", "asm-tree", "asm-commons")]
-MODES = {
+MODES: dict[str, list[str]] = {
     "int": ["-Xint"],
     "mixed": [],
     "comp": ["-Xcomp"],
@@ -147,7 +147,7 @@ def cases(build: Build, wanted: re.Pattern[str], modes: list[str] | None) -> lis
     java = Path() if modes == ["stock"] else build.tamp_java()
     return [
         Case(f"{test.name} [{mode}]", partial(test.check, java, mode))
-        for mode in modes or list(MODES)
+        for mode in modes or MODES
         for test in tests
-        if mode in ["stock", *(test.words("modes") or list(MODES))]
+        if mode in ["stock", *(test.words("modes") or MODES)]
     ]
