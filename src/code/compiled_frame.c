@@ -42,6 +42,23 @@ bool compiled_frame_scope(const Value *frame, uint32_t scope, Method **method, u
     return false;
 }
 
+Object *compiled_frame_local_object(const Value *frame, uint32_t scope, uint32_t local) {
+    CompiledFrame compiled = compiled_frame_at(frame);
+    const uint8_t *records = compiled.code->description.records.data, *cursor = records + compiled.site.scope;
+    for (ScopeHeader header = record_read_scope(&cursor); scope > 0; scope--) {
+        cursor = records + header.caller;
+        header = record_read_scope(&cursor);
+    }
+    Source source = record_read_source(&cursor);
+    for (; local > 0; local--)
+        source = record_read_source(&cursor);
+    switch (source.kind) {
+    case SOURCE_SLOT: return value_object(compiled.slots[source.number]);
+    case SOURCE_OBJECT: return ref_object(compiled.code->space.objects[source.number]);
+    default: return NULL;
+    }
+}
+
 void compiled_frame_visit_roots(UNUSED Thread *thread, Value *frame, UNUSED bool is_top, RefVisitor *visit,
                                 void *context) {
     const uint8_t *cursor = compiled_frame_at(frame).site.roots;

@@ -80,6 +80,7 @@
     X(module_loader)                                                         \
     X(module_name)                                                           \
     X(module_data) /* long: its Module */                                    \
+    X(module_next) /* keeps the named modules of a loader alive */           \
     X(throwable_backtrace)                                                   \
     X(throwable_depth)                                                       \
     X(throwable_message)                                                     \

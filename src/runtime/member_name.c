@@ -1,0 +1,126 @@
+#include "runtime/member_name.h"
+#include "gc/barrier.h"
+#include "model/library.h"
+#include "runtime/constraints.h"
+#include "runtime/linking.h"
+#include "runtime/members.h"
+#include "runtime/objects.h"
+#include "runtime/resolve.h"
+#include "runtime/throw.h"
+
+// MemberName.flags, above the modifiers.
+enum {
+    MEMBER_IS_METHOD = 1 << 16,
+    MEMBER_IS_CONSTRUCTOR = 1 << 17,
+    MEMBER_IS_FIELD = 1 << 18,
+    MEMBER_CALLER_SENSITIVE = 1 << 20,
+    MEMBER_TRUSTED_FINAL = 1 << 21,
+    MEMBER_KIND_SHIFT = 24,
+    MEMBER_KIND_MASK = 15,
+};
+
+// An array has the members of Object.
+static Class *searched_class(const MemberReference *reference) {
+    return reference->named->kind == CLASS_INSTANCE ? reference->named : library.classes.Object;
+}
+
+Field *member_resolve_field(Thread *t, const MemberReference *reference) {
+    Class *cls = searched_class(reference);
+    Field *field = field_resolve(t, NULL, cls, reference->name, reference->descriptor);
+    Text violated;
+    if (!field || !reference->caller ||
+        constraints_add_descriptor(reference->caller->loader, field->holder->loader, reference->descriptor, &violated))
+        return field;
+    // Resolving again, with all checks, words the error.
+    return field_resolve(t, reference->caller, cls, reference->name, reference->descriptor);
+}
+
+static Method *check_special(Thread *t, const MemberReference *reference, Class *cls, Method *method) {
+    if (method_is_constructor(method)) {
+        if (method->holder == cls)
+            return method;
+        throw_new(t, NO_SUCH_METHOD_ERROR, "%s: method '%s' not found", CLASS_NAME(cls), METHOD_NAME(method));
+        return NULL;
+    }
+    if (reference->caller)
+        method = resolve_special_target(t, reference->caller, cls, method);
+    if (!method || method->kind != METHOD_ABSTRACT)
+        return method;
+    throw_new(t, ABSTRACT_METHOD_ERROR, "'%s'", METHOD_NAME(method));
+    return NULL;
+}
+
+Method *member_resolve_method(Thread *t, const MemberReference *reference) {
+    Class *cls = searched_class(reference);
+    HandleKind kind = reference->kind;
+    bool expects_interface = kind == REF_INVOKE_INTERFACE || (kind != REF_INVOKE_VIRTUAL && class_is_interface(cls));
+    Method *method =
+        method_resolve(t, reference->caller, cls, reference->name, reference->descriptor, expects_interface);
+    TRY_OR_NULL(method);
+    if (method_is_static(method) != (kind == REF_INVOKE_STATIC)) {
+        throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s method '%s'",
+                  kind == REF_INVOKE_STATIC ? "Expected static" : "Expecting non-static", METHOD_NAME(method));
+        return NULL;
+    }
+    if (kind == REF_INVOKE_SPECIAL || kind == REF_NEW_INVOKE_SPECIAL)
+        return check_special(t, reference, cls, method);
+    return method;
+}
+
+static void set_class_and_flags(Object *member, const Class *cls, HandleKind kind, uint32_t flags) {
+    heap_store(member, offsets.member_name_class, class_mirror(cls));
+    OBJECT_FIELD(uint32_t, member, offsets.member_name_flags) = flags | (uint32_t)kind << MEMBER_KIND_SHIFT;
+}
+
+bool field_is_trusted_final(const Field *field) {
+    const Class *holder = field->holder;
+    return field->flags & ACC_FINAL &&
+           (field_is_static(field) || holder->is_hidden ||
+            (holder->flags & ACC_FINAL && symbol_is(holder->super->name, TEXT("java/lang/Record"))));
+}
+
+void member_name_set_field(Object *member, Field *field, bool is_setter) {
+    HandleKind getter = field_is_static(field) ? REF_GET_STATIC : REF_GET_FIELD;
+    HandleKind setter = field_is_static(field) ? REF_PUT_STATIC : REF_PUT_FIELD;
+    uint32_t flags = field->flags | MEMBER_IS_FIELD | (field_is_trusted_final(field) ? MEMBER_TRUSTED_FINAL : 0);
+    set_class_and_flags(member, field->holder, is_setter ? setter : getter, flags);
+    OBJECT_FIELD(Field *, member, offsets.member_name_field) = field;
+}
+
+static HandleKind call_kind(const Method *method, const Class *named, bool dispatches) {
+    if (method_is_static(method))
+        return REF_INVOKE_STATIC;
+    if (!dispatches || method->flags & (ACC_PRIVATE | ACC_FINAL) || method->holder->flags & ACC_FINAL ||
+        method_is_constructor(method))
+        return REF_INVOKE_SPECIAL;
+    return class_is_interface(method->holder) && class_is_interface(named) ? REF_INVOKE_INTERFACE : REF_INVOKE_VIRTUAL;
+}
+
+bool member_name_set_method(Thread *t, Handle member, Method *method, const Class *named, bool dispatches) {
+    TRY(class_initialize(t, library.classes.ResolvedMethodName));
+    Object *resolved = object_new(t, library.classes.ResolvedMethodName);
+    TRY(resolved);
+    OBJECT_FIELD(Method *, resolved, offsets.resolved_method_target) = method;
+    heap_store(resolved, offsets.resolved_method_holder, class_mirror(method->holder));
+    heap_store(deref(member), offsets.member_name_method, resolved);
+
+    HandleKind kind = call_kind(method, named, dispatches);
+    uint32_t flags = method->flags | (method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD);
+    if (method->annotations & ANNOTATION_CALLER_SENSITIVE)
+        flags |= MEMBER_CALLER_SENSITIVE;
+    // The library takes an interface's method that a class inherits to be that class's.
+    bool is_inherited = kind == REF_INVOKE_VIRTUAL && class_is_interface(method->holder);
+    set_class_and_flags(deref(member), is_inherited ? named : method->holder, kind, flags);
+    return true;
+}
+
+HandleKind member_name_kind(const Object *member) {
+    return OBJECT_FIELD(uint32_t, member, offsets.member_name_flags) >> MEMBER_KIND_SHIFT & MEMBER_KIND_MASK;
+}
+
+Field *member_name_field(const Object *member) { return OBJECT_FIELD(Field *, member, offsets.member_name_field); }
+
+Method *member_name_method(const Object *member) {
+    const Object *resolved = heap_load(member, offsets.member_name_method);
+    return resolved ? OBJECT_FIELD(Method *, resolved, offsets.resolved_method_target) : NULL;
+}

@@ -1,0 +1,192 @@
+// Resolves the pool entries of java.lang.invoke (JVMS 5.4.3.5, 5.4.3.6), and hands them to the library's linker.
+#include "runtime/method_handles.h"
+#include "gc/barrier.h"
+#include "gc/host.h"
+#include "model/library.h"
+#include "runtime/access.h"
+#include "runtime/boxes.h"
+#include "runtime/linker_calls.h"
+#include "runtime/loading.h"
+#include "runtime/objects.h"
+#include "runtime/resolve.h"
+#include "runtime/strings.h"
+#include "runtime/throw.h"
+
+// For a call that gives an object, or NULL if it throws.
+static bool keep(Handle handle, const Object *object) {
+    handle_set(handle, object);
+    return object != NULL;
+}
+
+static Class *accessible_class(Thread *t, Class *caller, Text descriptor) {
+    Class *cls = class_load_descriptor(t, caller->loader, descriptor);
+    return cls && access_check_class(t, caller, cls) ? cls : NULL;
+}
+
+static bool make_method_type(Thread *t, Class *caller, Text descriptor, Handle result) {
+    HANDLE_SCOPE(t);
+    Handle classes = handle_new(t, NULL);
+    TRY(keep(classes, array_new_of(t, library.classes.Class, (int32_t)descriptor_parameter_count(descriptor))));
+    int32_t number = 0;
+    for (Parameters parameters = parameters_of(descriptor); parameters_next(&parameters);) {
+        const Class *cls = accessible_class(t, caller, parameters.text);
+        TRY(cls);
+        heap_store_element(deref(classes), number++, class_mirror(cls));
+    }
+    Class *returned = accessible_class(t, caller, descriptor_result(descriptor));
+    return returned && linker_make_type(t, returned, classes, result);
+}
+
+// A MethodType for a method descriptor, a Class for a field descriptor.
+static bool make_type(Thread *t, Class *caller, Text descriptor, Handle result) {
+    if (descriptor.chars[0] == '(')
+        return make_method_type(t, caller, descriptor, result);
+    const Class *cls = accessible_class(t, caller, descriptor);
+    return cls && keep(result, class_mirror(cls));
+}
+
+static const char *method_entry_name(bool is_interface) {
+    return is_interface ? "CONSTANT_InterfaceMethodRef" : "CONSTANT_MethodRef";
+}
+
+// Resolving here gives the errors that the bytecode would, which the library can only approximate.
+static bool check_member(Thread *t, const MemberReference *member, uint32_t handle_index, PoolTag tag) {
+    if (handle_kind_is_field(member->kind))
+        return member_resolve_field(t, member) != NULL;
+    bool is_interface = class_is_interface(member->named);
+    if (is_interface == (tag == POOL_INTERFACE_METHOD))
+        return member_resolve_method(t, member) != NULL;
+    BUFFER(signature);
+    descriptor_append_type(&signature, descriptor_result(member->descriptor));
+    buffer_format(&signature, " %.*s(", TEXT_ARGS(member->name));
+    descriptor_append_parameters(&signature, member->descriptor);
+    return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR,
+                     "Inconsistent constant pool data in classfile for class %s. Method '%s)' at index %u is %s and "
+                     "should be %s",
+                     member->named->name->chars, buffer_string(&signature), handle_index,
+                     method_entry_name(!is_interface), method_entry_name(is_interface));
+}
+
+static bool make_method_handle(Thread *t, Class *caller, uint32_t index, Handle result) {
+    HANDLE_SCOPE(t);
+    const uint8_t *entry = pool_data(caller->file, index);
+    uint16_t member_index = read_u16(entry + 1);
+    PoolMember named = pool_member(caller->file, member_index);
+    MemberReference member = {entry[0], caller, resolve_class(t, caller, named.owner), named.name, named.descriptor};
+    TRY(member.named && check_member(t, &member, index, pool_tag(caller->file, member_index)));
+    Handle name = handle_new(t, NULL), type = handle_new(t, NULL);
+    return make_type(t, caller, member.descriptor, type) && keep(name, string_intern_text(t, member.name)) &&
+           linker_make_handle(t, &member, name, type, result);
+}
+
+static BasicType constant_type(const ClassFile *file, uint32_t index) {
+    switch (pool_tag(file, index)) {
+    case POOL_INTEGER: return TYPE_INT;
+    case POOL_FLOAT: return TYPE_FLOAT;
+    case POOL_LONG: return TYPE_LONG;
+    case POOL_DOUBLE: return TYPE_DOUBLE;
+    case POOL_DYNAMIC: return type_of_letter(pool_member(file, index).descriptor.chars[0]);
+    default: return TYPE_REFERENCE;
+    }
+}
+
+static bool resolve_boxed(Thread *t, Class *caller, uint32_t index, Handle result) {
+    Value value;
+    TRY(resolve_constant(t, caller, index, &value));
+    BasicType type = constant_type(caller->file, index);
+    if (type != TYPE_REFERENCE)
+        return keep(result, box_new(t, type, value));
+    handle_set(result, value_object(value));
+    return true;
+}
+
+// `list` is a count and then pool indexes.
+static bool resolve_arguments(Thread *t, Class *caller, const uint8_t *list, Handle result) {
+    int32_t count = read_u16(list);
+    if (count == 0)
+        return true;
+    TRY(keep(result, array_new(t, library.arrays[TYPE_REFERENCE], count)));
+    Handle argument = handle_new(t, NULL);
+    for (int32_t i = 0; i < count; i++) {
+        TRY(resolve_boxed(t, caller, read_u16(list += 2), argument));
+        heap_store_element(deref(result), i, deref(argument));
+    }
+    if (count == 1 && deref(argument) && !class_is_array(object_class(deref(argument))))
+        handle_set(result, deref(argument));
+    return true;
+}
+
+// Its handles are in the caller's scope.
+static bool resolve_bootstrap(Thread *t, Class *caller, uint32_t index, Bootstrap *bootstrap) {
+    // A dynamic constant may have itself as an argument, and that recursion need never call Java.
+    if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor)
+        return throw_stack_overflow(t);
+    *bootstrap =
+        (Bootstrap){caller, index, handle_new(t, NULL), handle_new(t, NULL), handle_new(t, NULL), handle_new(t, NULL)};
+    PoolMember entry = pool_member(caller->file, index);
+    const uint8_t *specifier = caller->file->bytes + caller->file->bootstraps[entry.owner];
+    return resolve_boxed(t, caller, read_u16(specifier), bootstrap->method) &&
+           keep(bootstrap->name, string_intern_text(t, entry.name)) &&
+           make_type(t, caller, entry.descriptor, bootstrap->type) &&
+           resolve_arguments(t, caller, specifier + 2, bootstrap->arguments);
+}
+
+// JVMS 5.4.3.6: an Error passes as it is.
+static bool fail_bootstrap(Thread *t) {
+    if (object_is_instance(ref_object(t->exception), library.classes.Error))
+        return false;
+    return throw_wrapping(t, BOOTSTRAP_METHOD_ERROR, NO_TEXT);
+}
+
+static LinkedCall *linked_call_new(Thread *t, Class *caller, Handle member, Handle appendix_box) {
+    Method *target = deref(member) ? member_name_method(deref(member)) : NULL;
+    if (!target) {
+        throw_new(t, LINKAGE_ERROR, "bad value from MethodHandleNatives");
+        return NULL;
+    }
+    // The library holds the class of a generated invoker only softly.
+    if (!class_is_permanent(target->holder))
+        TRY_OR_NULL(class_constant_add(t, caller, handle_new(t, class_mirror(target->holder))));
+    Handle appendix = handle_new(t, heap_load_element(deref(appendix_box), 0));
+    uint32_t constant = deref(appendix) ? class_constant_add(t, caller, appendix) : 0;
+    if (exception_is_pending(t))
+        return NULL;
+    LinkedCall *call = METASPACE_NEW(caller->space, LinkedCall);
+    *call = (LinkedCall){target, constant};
+    return call;
+}
+
+LinkedCall *method_handle_link_call(Thread *t, Class *caller, uint32_t index, const Method *declared) {
+    HANDLE_SCOPE(t);
+    PoolMember entry = pool_member(caller->file, index);
+    Handle name = handle_new(t, NULL), type = handle_new(t, NULL);
+    Handle appendix = handle_new(t, NULL), member = handle_new(t, NULL);
+    TRY_OR_NULL(make_method_type(t, caller, entry.descriptor, type) && keep(name, string_intern_text(t, entry.name)) &&
+                keep(appendix, array_new(t, library.arrays[TYPE_REFERENCE], 1)) &&
+                linker_link_method(t, caller, declared->holder, name, type, appendix, member));
+    return linked_call_new(t, caller, member, appendix);
+}
+
+LinkedCall *method_handle_link_dynamic(Thread *t, Class *caller, uint32_t index) {
+    HANDLE_SCOPE(t);
+    Bootstrap bootstrap;
+    Handle appendix = handle_new(t, NULL), member = handle_new(t, NULL);
+    if (resolve_bootstrap(t, caller, index, &bootstrap) &&
+        keep(appendix, array_new(t, library.arrays[TYPE_REFERENCE], 1)) &&
+        linker_link_call_site(t, &bootstrap, appendix, member))
+        return linked_call_new(t, caller, member, appendix);
+    fail_bootstrap(t);
+    return NULL;
+}
+
+bool method_handle_make_constant(Thread *t, Class *caller, uint32_t index, Handle constant) {
+    HANDLE_SCOPE(t);
+    Bootstrap bootstrap;
+    switch (pool_tag(caller->file, index)) {
+    case POOL_METHOD_TYPE: return make_method_type(t, caller, pool_text(caller->file, index), constant);
+    case POOL_METHOD_HANDLE: return make_method_handle(t, caller, index, constant);
+    default:
+        return (resolve_bootstrap(t, caller, index, &bootstrap) && linker_link_constant(t, &bootstrap, constant)) ||
+               fail_bootstrap(t);
+    }
+}
