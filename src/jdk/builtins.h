@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/native.h"
+#include "runtime/throw.h"
 
 typedef struct {
     const char *class_name, *name;
@@ -10,6 +11,12 @@ typedef struct {
 } BuiltinEntry;
 
 #define BUILTIN(name) static bool name(UNUSED Thread *t, UNUSED Arguments arguments, UNUSED Value *result)
+
+// Ends a built-in with what a call returned, where NULL is null unless an exception is pending.
+static inline bool builtin_return(const Thread *t, const Object *object, Value *result) {
+    *result = object_value(object);
+    return !exception_is_pending(t);
+}
 
 #define BUILTIN_TABLES(X) \
     X(object_builtins)    \

@@ -27,7 +27,6 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
     t = thread_attach(0);
     if (!t)
         return JNI_ENOMEM;
-    t->jni_functions = &jni_functions;
     bool has_details =
         arguments && arguments->version != JNI_VERSION_1_1 && jni_version_is_supported(arguments->version);
     if (!java_thread_create_attached(t, has_details ? arguments->name : NULL,

@@ -30,7 +30,7 @@ static jint JNICALL enter_monitor(JNIEnv *env, jobject object) {
         throw_null_pointer(t);
         return JNI_ERR;
     }
-    monitor_enter(t, jni_object(object));
+    monitor_enter_native(t, jni_object(object));
     return JNI_OK;
 }
 
@@ -38,7 +38,7 @@ static jint JNICALL exit_monitor(JNIEnv *env, jobject object) {
     ENTER_VM(env);
     if (!jni_object(object))
         throw_null_pointer(t);
-    else if (monitor_exit(t, jni_object(object)))
+    else if (monitor_exit_native(t, jni_object(object)))
         return JNI_OK;
     else
         throw_new(t, ILLEGAL_MONITOR_STATE_EXCEPTION, "current thread is not owner");

@@ -6,6 +6,8 @@
 
 Object *string_new(Thread *t, Text text);
 Object *string_new_utf16(Thread *t, const uint16_t *chars, int32_t length);
+// A String[].
+Object *string_array_new(Thread *t, const Text *texts, uint32_t count);
 // The table is weak.
 Object *string_intern_text(Thread *t, Text text);
 Object *string_intern(Thread *t, Handle string);

@@ -1,0 +1,169 @@
+// Reflection on how classes are nested: inner classes, nests, and the subclasses that a sealed class permits.
+#include "jdk/reflection.h"
+#include "jni/env.h"
+#include "runtime/access.h"
+#include "runtime/objects.h"
+#include "runtime/strings.h"
+#include "runtime/throw.h"
+
+typedef LIST_OF(Class *) ClassList;
+
+// One entry of InnerClasses (JVMS 4.7.6). All zeros is no entry.
+typedef struct {
+    uint16_t inner, outer, name, flags;
+} InnerClass;
+
+static Bytes inner_classes(const Class *cls) {
+    return reflection_class_attribute(cls, TEXT("InnerClasses"), SINCE_ALWAYS);
+}
+
+static InnerClass inner_class_at(Bytes table, uint32_t number) {
+    const uint8_t *at = table.data + 2 + (size_t)8 * number;
+    return (InnerClass){read_u16(at), read_u16(at + 2), read_u16(at + 4), read_u16(at + 6)};
+}
+
+// Whether an entry of `owner`'s pool has the name of `cls`. Only its own pool can name a hidden class.
+static bool entry_names(const Class *owner, uint16_t index, const Class *cls) {
+    return index &&
+           ((owner == cls && index == cls->file->this_class) || symbol_is(cls->name, pool_text(owner->file, index)));
+}
+
+static InnerClass find_own_entry(const Class *cls) {
+    Bytes table = inner_classes(cls);
+    for (uint32_t i = 0; i < index_list_count(table); i++) {
+        InnerClass entry = inner_class_at(table, i);
+        if (entry_names(cls, entry.inner, cls))
+            return entry;
+    }
+    return (InnerClass){0};
+}
+
+int32_t reflection_class_modifiers(const Class *cls) {
+    enum { VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED, DEFINED = 0x761f };
+    const Class *element = class_element(cls);
+    InnerClass entry = find_own_entry(element);
+    int32_t flags = (entry.inner ? entry.flags : element->flags) & DEFINED;
+    if (cls->kind != CLASS_INSTANCE)
+        return (flags & VISIBILITY) | ACC_ABSTRACT | ACC_FINAL;
+    return flags & ACC_INTERFACE ? flags | ACC_ABSTRACT : flags;
+}
+
+// Checks that the outer class lists the inner one as its member.
+static bool check_membership(Thread *t, Class *outer, const Class *inner) {
+    Bytes table = inner_classes(outer);
+    for (uint32_t i = 0; i < index_list_count(table); i++) {
+        InnerClass entry = inner_class_at(table, i);
+        if (!entry_names(outer, entry.outer, outer) || !entry_names(outer, entry.inner, inner))
+            continue;
+        const Class *listed = reflection_pool_class(t, outer, entry.inner);
+        if (!listed || listed == inner)
+            return listed;
+    }
+    return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s and %s disagree on InnerClasses attribute",
+                     CLASS_NAME(outer), CLASS_NAME(inner));
+}
+
+Object *reflection_declaring_class(Thread *t, Class *cls) {
+    InnerClass entry = find_own_entry(cls);
+    Class *outer = entry.outer ? reflection_pool_class(t, cls, entry.outer) : NULL;
+    return outer && check_membership(t, outer, cls) ? class_mirror(outer) : NULL;
+}
+
+Object *reflection_simple_name(Thread *t, Class *cls) {
+    InnerClass entry = find_own_entry(cls);
+    return entry.name ? string_intern_text(t, pool_utf8(cls->file, entry.name)) : NULL;
+}
+
+Object *reflection_enclosing_method(Thread *t, Class *cls) {
+    HANDLE_SCOPE(t);
+    Bytes attribute = reflection_class_attribute(cls, TEXT("EnclosingMethod"), SINCE_GENERICS);
+    TRY_OR_NULL(attribute.data);
+    Handle parts = handle_new(t, array_new(t, library.arrays[TYPE_REFERENCE], 3));
+    TRY_OR_NULL(
+        deref(parts) &&
+        store_element_result(t, parts, 0, mirror_or_null(reflection_pool_class(t, cls, read_u16(attribute.data)))));
+    uint16_t name_and_type = read_u16(attribute.data + 2);
+    for (uint32_t i = 0; name_and_type && i < 2; i++) {
+        Text text = pool_utf8(cls->file, read_u16(pool_data(cls->file, name_and_type) + (size_t)2 * i));
+        TRY_OR_NULL(store_element_result(t, parts, 1 + i, string_new(t, text)));
+    }
+    return deref(parts);
+}
+
+static Object *declared_classes(Thread *t, Class *cls) {
+    SCRATCH_ARENA(scratch);
+    ClassList members = {0};
+    Bytes table = inner_classes(cls);
+    for (uint32_t i = 0; i < index_list_count(table); i++) {
+        InnerClass entry = inner_class_at(table, i);
+        if (!entry.inner || !entry_names(cls, entry.outer, cls))
+            continue;
+        Class *inner = reflection_pool_class(t, cls, entry.inner);
+        TRY_OR_NULL(inner);
+        LIST_PUSH_IN(&scratch, members, inner);
+    }
+    return reflection_class_array(t, members.items, members.count);
+}
+
+JVM_EXPORT(jobjectArray, JVM_GetDeclaredClasses, JNIEnv *env, jclass cls) {
+    ENTER_VM(env);
+    return jni_local(t, declared_classes(t, jni_class(cls)));
+}
+
+// Drops the pending exception, unless it is a VirtualMachineError.
+static bool forgive_failure(Thread *t) {
+    for (const Class *cls = object_class(ref_object(t->exception)); cls; cls = cls->super)
+        if (symbol_is(cls->name, TEXT("java/lang/VirtualMachineError")))
+            return false;
+    exception_take(t);
+    return true;
+}
+
+// The listed classes that can be loaded. With `host` set, that comes first, and only its nest mates follow.
+static Object *loadable_classes(Thread *t, Class *cls, Bytes list, Class *host) {
+    SCRATCH_ARENA(scratch);
+    ClassList found = {0};
+    if (host)
+        LIST_PUSH_IN(&scratch, found, host);
+    for (uint32_t i = 0; i < index_list_count(list); i++) {
+        Class *listed = reflection_pool_class(t, cls, index_list_at(list, i));
+        TRY_OR_NULL(listed || forgive_failure(t));
+        bool is_kept = listed && listed->kind == CLASS_INSTANCE;
+        TRY_OR_NULL(!is_kept || !host || reflection_are_nest_mates(t, listed, host, &is_kept));
+        if (is_kept)
+            LIST_PUSH_IN(&scratch, found, listed);
+    }
+    return reflection_class_array(t, found.items, found.count);
+}
+
+bool reflection_are_nest_mates(Thread *t, Class *first, Class *second, bool *are_mates) {
+    const Class *first_host = class_nest_host(t, first), *second_host = first_host ? class_nest_host(t, second) : NULL;
+    *are_mates = first_host == second_host;
+    return second_host;
+}
+
+JVM_EXPORT(jboolean, JVM_AreNestMates, JNIEnv *env, jclass first, jclass second) {
+    ENTER_VM(env);
+    bool are_mates;
+    return reflection_are_nest_mates(t, jni_class(first), jni_class(second), &are_mates) && are_mates;
+}
+
+JVM_EXPORT(jclass, JVM_GetNestHost, JNIEnv *env, jclass cls) {
+    ENTER_VM(env);
+    return jni_local_class(t, class_nest_host(t, jni_class(cls)));
+}
+
+JVM_EXPORT(jobjectArray, JVM_GetNestMembers, JNIEnv *env, jclass cls) {
+    ENTER_VM(env);
+    Class *host = class_nest_host(t, jni_class(cls));
+    TRY_OR_NULL(host);
+    Bytes list = host->is_hidden ? (Bytes){0} : reflection_class_attribute(host, TEXT("NestMembers"), SINCE_NESTS);
+    return jni_local(t, loadable_classes(t, host, list, host));
+}
+
+JVM_EXPORT(jobjectArray, JVM_GetPermittedSubclasses, JNIEnv *env, jclass mirror) {
+    ENTER_VM(env);
+    Class *cls = jni_class(mirror);
+    Bytes list = reflection_class_attribute(cls, TEXT("PermittedSubclasses"), SINCE_SEALING);
+    return list.data ? jni_local(t, loadable_classes(t, cls, list, NULL)) : NULL;
+}
