@@ -1,0 +1,3 @@
+#include "runtime/counters.h"
+
+VmCounters vm_counters;
