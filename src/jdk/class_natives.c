@@ -10,7 +10,10 @@ static bool is_primitive(const Class *cls) { return cls->kind == CLASS_PRIMITIVE
 static bool is_hidden(const Class *cls) { return cls->is_hidden && cls->kind == CLASS_INSTANCE; }
 static int32_t access_flags(const Class *cls) { return cls->flags; }
 
-static Object *initialize_name(Thread *t, Class *cls) {
+Object *reflection_class_name(Thread *t, const Class *cls) {
+    Object *cached = heap_load(class_mirror(cls), FIELD_OFFSET(library.classes.Class, "name"));
+    if (cached)
+        return cached;
     BUFFER(text);
     class_append_name(&text, cls);
     Object *name = string_intern_text(t, buffer_text(&text));
@@ -61,7 +64,7 @@ static Object *type_annotations(Thread *t, Class *cls) {
     X(REFLECTION, getClassAccessFlags, JVM_GetClassAccessFlags, jint, access_flags)
 
 #define OBJECT_QUERIES(X)                                                                                \
-    X(CLASS, initClassName, JVM_InitClassName, jstring, initialize_name)                                 \
+    X(CLASS, initClassName, JVM_InitClassName, jstring, reflection_class_name)                           \
     X(CLASS, getInterfaces0, JVM_GetClassInterfaces, jobjectArray, interfaces)                           \
     X(CLASS, getProtectionDomain0, JVM_GetProtectionDomain, jobject, protection_domain)                  \
     X(CLASS, getSigners, JVM_GetClassSigners, jobjectArray, signers)                                     \

@@ -59,3 +59,5 @@ int32_t reflection_array_length(Thread *t, const Object *array);
 Object *reflection_array_get(Thread *t, const Object *array, int32_t index);
 bool reflection_array_set(Thread *t, Object *array, int32_t index, const Object *element);
 Object *reflection_array_new(Thread *t, const Object *component, int32_t length);
+// Class.getName. NULL if it throws.
+Object *reflection_class_name(Thread *t, const Class *cls);

@@ -4,6 +4,7 @@
 #include "jni/env.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
+#include "runtime/member_name.h"
 #include "runtime/objects.h"
 #include "runtime/strings.h"
 #include "runtime/throw.h"
@@ -132,8 +133,7 @@ Object *reflected_field_new(Thread *t, Field *field) {
     TRY_OR_NULL(deref(member) &&
                 STORE_FIELD(t, member, "type", load_type(t, holder->loader, symbol_text(field->descriptor))) &&
                 STORE_FIELD(t, member, "name", string_intern_text(t, symbol_text(field->name))));
-    OBJECT_FIELD(uint8_t, deref(member), NAMED_OFFSET(member, "trustedFinal")) =
-        (field->flags & ACC_FINAL) && (field_is_static(field) || holder->is_hidden || reflection_is_record(holder));
+    OBJECT_FIELD(uint8_t, deref(member), NAMED_OFFSET(member, "trustedFinal")) = field_is_trusted_final(field);
     return deref(member);
 }
 

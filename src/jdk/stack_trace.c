@@ -1,6 +1,7 @@
 #include "jdk/stack_trace.h"
 #include "gc/barrier.h"
 #include "jdk/library_fields.h"
+#include "jdk/reflection.h"
 #include "jni/env.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
@@ -28,17 +29,8 @@ static Text source_file(const Class *cls) {
     return attribute.data ? pool_utf8(cls->file, read_u16(attribute.data)) : NO_TEXT;
 }
 
-static const Object *mirror_name(Thread *t, const Class *cls) {
-    const Object *cached = heap_load(class_mirror(cls), FIELD_OFFSET(library.classes.Class, "name"));
-    if (cached)
-        return cached;
-    BUFFER(name);
-    class_append_name(&name, cls);
-    return string_intern_text(t, buffer_text(&name));
-}
-
 static bool fill_class(Thread *t, Handle element, const Class *cls) {
-    const Object *name = mirror_name(t, cls);
+    const Object *name = reflection_class_name(t, cls);
     TRY(name);
     heap_store(deref(element), ELEMENT_FIELD("declaringClass"), name);
     heap_store(deref(element), ELEMENT_FIELD("declaringClassObject"), class_mirror(cls));

@@ -3,6 +3,7 @@
 #include "model/library.h"
 #include "runtime/loading.h"
 #include "runtime/modules.h"
+#include "runtime/strings.h"
 #include "runtime/throw.h"
 
 enum { JAVA_5_VERSION = 49, JAVA_11_VERSION = 55 };
@@ -113,4 +114,42 @@ Class *class_nest_host(Thread *t, Class *cls) {
     return __atomic_compare_exchange_n(&cls->nest_host, &known, host, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
                ? host
                : known;
+}
+
+static void append_with_loader(Buffer *message, const Class *cls) {
+    buffer_format(message, "%s (loader: ", CLASS_NAME(cls));
+    loader_append_name(message, cls->loader);
+    buffer_append_char(message, ')');
+}
+
+// Loading the host again finds the reason, so that no class has to keep one.
+static void explain_nest(Thread *t, Buffer *message, const Class *cls) {
+    Bytes attribute = nest_attribute(cls, TEXT("NestHost"));
+    if (!attribute.data || cls->nest_host != cls)
+        return;
+    Text name = pool_text(cls->file, read_u16(attribute.data));
+    const Class *host = class_load(t, cls->loader, name);
+    if (host) {
+        buffer_append(message, TEXT(", (Type "));
+        append_with_loader(message, cls);
+        buffer_append(message, TEXT(" is not a nest member of type "));
+        append_with_loader(message, host);
+        buffer_format(message, ": %s",
+                      class_same_package(host, cls) ? "current type is not listed as a nest member"
+                                                    : "types are in different packages");
+    } else {
+        const Object *error = exception_take(t), *detail = heap_load(error, offsets.throwable_message);
+        buffer_format(message, ", (Nest host resolution of %s with host %.*s failed: %s", CLASS_NAME(cls),
+                      TEXT_ARGS(name), CLASS_NAME(object_class(error)));
+        if (detail) {
+            buffer_append(message, TEXT(": "));
+            string_append_utf8(message, detail);
+        }
+    }
+    buffer_append_char(message, ')');
+}
+
+void access_explain_nests(Thread *t, Buffer *message, const Class *caller, const Class *holder) {
+    explain_nest(t, message, caller);
+    explain_nest(t, message, holder);
 }

@@ -11,5 +11,8 @@ MUST_CHECK bool access_check_class(Thread *t, const Class *caller, const Class *
 MUST_CHECK bool access_to_member(Thread *t, Class *caller, Class *named, Class *holder, uint16_t flags,
                                  bool *is_allowed);
 
+// After access to a private member was refused: appends why either class is not in the nest that it claims, if so.
+void access_explain_nests(Thread *t, Buffer *message, const Class *caller, const Class *holder);
+
 // A class whose host can't be loaded, or disowns it, is its own host. NULL only for a VirtualMachineError.
 Class *class_nest_host(Thread *t, Class *cls);
