@@ -14,7 +14,7 @@ enum { FRAME_TAG_INTERPRETED = 1, FRAME_TAG_ENTRY = 2 };
 typedef struct {
     uint64_t tag;
     Method *method;
-    const CodeUnit *pc;       // the instruction being executed; NULL for a native method
+    const CodeUnit *pc;       // the instruction being executed; NULL for a native method, or before the first
     uint32_t caller_distance; // in words
     uint16_t depth;           // operand slots in use
     uint16_t lock_count; // monitors entered by monitorenter and not left; a synchronized method's own is not counted

@@ -114,6 +114,7 @@
     X(member_name_field)      /* long: its Field */                          \
     X(resolved_method_target) /* long: its Method */                         \
     X(resolved_method_holder) /* the mirror, to keep the method alive */     \
+    X(system_security)        /* static */                                   \
     X(call_site_target)
 
 typedef struct {
@@ -124,6 +125,7 @@ typedef struct {
     } classes;
     Class *primitives[TYPE_LIMIT]; // void too
     Class *arrays[TYPE_LIMIT];     // by component type; Object[] for TYPE_REFERENCE
+    bool is_complete;
 } Library;
 
 typedef struct {

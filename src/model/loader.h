@@ -3,6 +3,7 @@
 
 #include "base/list.h"
 #include "base/table.h"
+#include "base/text.h"
 #include "model/metaspace.h"
 #include "model/object.h"
 
@@ -14,6 +15,7 @@ typedef struct Loader {
     bool is_privileged; // the boot or platform loader
     bool is_builtin;    // those two or the application loader, none of which is ever unloaded
     bool is_reflection; // holds a generated accessor, which is neither verified nor checked for access
+    bool is_dead;       // while it is being unloaded
     Metaspace space;
     Table classes; // by name: those it defined or was asked for
     Table packages;
@@ -24,3 +26,7 @@ typedef struct Loader {
 
 // The head of the list of all loaders.
 extern Loader boot_loader;
+
+// Guards the list of loaders, and each one's `classes` and `kept_alive`.
+extern Mutex class_dictionary_lock;
+Class *loader_find_locked(const Loader *loader, Text name);

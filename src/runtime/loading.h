@@ -31,6 +31,7 @@ typedef struct {
     bool bytes_are_permanent; // otherwise they are copied
     const char *source;       // for the log, or NULL
     Handle protection_domain; // may be left zero
+    bool is_from_boot_path;   // another thread may be loading the same class, and the first to finish wins
     // For a hidden class:
     bool is_hidden, is_strong, is_privileged;
     Class *nest_host;  // or NULL
@@ -39,6 +40,9 @@ typedef struct {
 
 // A hidden class is reachable only through its mirror: put that in a handle before the next poll.
 Class *class_define(Thread *t, const ClassDefinition *definition);
+
+// Throws ClassCircularityError if this thread is loading that very class's supertypes.
+MUST_CHECK bool class_check_circularity(Thread *t, const Loader *loader, Text name);
 
 typedef struct {
     uint64_t loaded, unloaded;

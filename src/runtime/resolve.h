@@ -14,8 +14,15 @@ const LinkedCall *resolve_polymorphic_call(Thread *t, Class *cls, uint32_t index
 // Any loadable constant. A primitive comes as itself, a reference raw.
 MUST_CHECK bool resolve_constant(Thread *t, Class *cls, uint32_t index, Value *value);
 
-Class *peek_class(const Class *cls, uint32_t index);
-Field *peek_field(const Class *cls, uint32_t index);
+// An entry of Class.resolved is 0, the address of metadata, or one of these tags with a number above it.
+enum { RESOLVED_CONSTANT = 1, RESOLVED_FAILURE, RESOLVED_LINKED_CALL, RESOLVED_TAG_MASK = 3, RESOLVED_TAG_BITS = 2 };
+
+static inline void *peek_metadata(const Class *cls, uint32_t index) {
+    uint32_t entry = LOAD_ACQUIRE(cls->resolved[index]);
+    return entry & RESOLVED_TAG_MASK ? NULL : meta_address((MetaPointer){entry});
+}
+static inline Class *peek_class(const Class *cls, uint32_t index) { return peek_metadata(cls, index); }
+static inline Field *peek_field(const Class *cls, uint32_t index) { return peek_metadata(cls, index); }
 Method *peek_method(const Class *cls, uint32_t index);
 const LinkedCall *peek_polymorphic_call(const Class *cls, uint32_t index);
 // The caller is RUNNING.
@@ -28,3 +35,9 @@ Method *resolve_special_target(Thread *t, Class *caller, Class *named, Method *r
 // Adding gives 0 if it throws. Reading never polls.
 uint32_t class_constant_add(Thread *t, Class *cls, Handle object);
 Object *class_constant(const Class *cls, uint32_t number);
+
+// Keeps the pending exception among the class's constants if it is a LinkageError, and gives its number; otherwise 0.
+// An exception stays pending either way.
+uint32_t class_remember_failure(Thread *t, Class *cls);
+// Throws a like of the remembered error.
+bool class_repeat_failure(Thread *t, const Class *cls, uint32_t number);

@@ -1,0 +1,100 @@
+// frame_roots.c: finds the references in a thread's frames.
+#include "code/frame.h"
+
+#include "classfile/frame_map.h"
+#include "code/compiled_frame.h"
+
+// The slots of an interpreted frame that hold live references before one instruction, in rising order.
+typedef struct {
+    const CodeUnit *pc;
+    uint32_t local_count, count;
+    uint16_t slots[]; // local numbers, then operand heights
+} ReferenceMap;
+
+static Mutex lock;
+static Table maps;
+static Arena map_arena;
+
+static bool is_map_for(const void *map, const void *pc) { return ((const ReferenceMap *)map)->pc == pc; }
+
+static uint32_t list_references(const uint8_t *kinds, uint32_t count, uint16_t *slots) {
+    uint32_t found = 0;
+    for (uint32_t slot = 0; slot < count; slot++)
+        if (kinds[slot] == SLOT_REFERENCE)
+            slots[found++] = (uint16_t)slot;
+    return found;
+}
+
+static ReferenceMap *compute_map(const InterpretedFrame *frame) {
+    const Method *method = frame->method;
+    SCRATCH_ARENA(scratch);
+    FrameMap kinds =
+        method_flow_map(method_flow_analyse(&scratch, method->holder->file, method->info), frame_bci(frame));
+    uint32_t locals = method_code_info(method).max_locals;
+    ReferenceMap *map = arena_allocate(&scratch, sizeof *map + (locals + kinds.depth) * sizeof(uint16_t));
+    map->pc = frame->pc;
+    map->local_count = list_references(kinds.locals, locals, map->slots);
+    map->count = map->local_count + list_references(kinds.stack, kinds.depth, map->slots + map->local_count);
+    return arena_copy(&map_arena, map, sizeof *map + map->count * sizeof(uint16_t));
+}
+
+static const ReferenceMap *map_of(const InterpretedFrame *frame) {
+    uint32_t hash = (uint32_t)(((uintptr_t)frame->pc * 0x9e3779b97f4a7c15U) >> 32);
+    LOCKED(&lock);
+    ReferenceMap *map = table_find(&maps, hash, is_map_for, frame->pc);
+    if (!map) {
+        map = compute_map(frame);
+        table_add(&maps, hash, map);
+    }
+    return map;
+}
+
+void frames_forget_maps(void) {
+    table_free(&maps);
+    maps = (Table){0};
+    arena_free(&map_arena);
+}
+
+static void visit_arguments(const InterpretedFrame *frame, RefVisitor *visit, void *context) {
+    Value *slot = frame_locals(frame);
+    if (!method_is_static(frame->method))
+        visit(&(slot--)->ref, context);
+    for (Parameters p = parameters_of(symbol_text(frame->method->descriptor)); parameters_next(&p);
+         slot -= type_slots(p.type))
+        if (p.type == TYPE_REFERENCE)
+            visit(&slot->ref, context);
+}
+
+static void visit_interpreted(const InterpretedFrame *frame, RefVisitor *visit, void *context) {
+    if (!frame->pc) {
+        visit_arguments(frame, visit, context);
+        return;
+    }
+    const ReferenceMap *map = map_of(frame);
+    for (uint32_t i = 0; i < map->local_count; i++)
+        visit(&(frame_locals(frame) - map->slots[i])->ref, context);
+    for (uint32_t i = map->local_count; i < map->count && map->slots[i] < frame->depth; i++)
+        visit(&(frame_operands(frame) - map->slots[i])->ref, context);
+}
+
+void frames_visit_roots(Thread *thread, RefVisitor *visit, void *context) {
+    for (Value *frame = thread->top; frame; frame = frame_caller(frame)) {
+        FrameKind kind = frame_kind(frame);
+        if (kind == FRAME_INTERPRETED)
+            visit_interpreted((InterpretedFrame *)frame, visit, context);
+        else if (kind == FRAME_COMPILED)
+            compiled_frame_visit_roots(thread, frame, frame == thread->top, visit, context);
+    }
+}
+
+void frames_visit_metadata(Thread *thread, RefVisitor *visit, void *context) {
+    for (Value *frame = thread->top; frame; frame = frame_caller(frame)) {
+        FrameKind kind = frame_kind(frame);
+        if (kind == FRAME_INTERPRETED) {
+            Ref mirror = class_mirrors[((InterpretedFrame *)frame)->method->holder->index];
+            visit(&mirror, context);
+        } else if (kind == FRAME_COMPILED) {
+            compiled_frame_visit_metadata(frame, visit, context);
+        }
+    }
+}

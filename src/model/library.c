@@ -1,0 +1,4 @@
+#include "model/library.h"
+
+Library library;
+LibraryOffsets offsets;

@@ -1,0 +1,13 @@
+// class_builder.h: makes a Class and its mirror, once its supertypes are known, and frees one again.
+// NULL means that an exception is pending. A new class is reachable only through its mirror.
+#pragma once
+
+#include "runtime/loading.h"
+
+// Copies what it keeps of `file`.
+Class *class_build(Thread *t, const ClassDefinition *definition, const ClassFile *file, Class *super,
+                   Class *const *interfaces);
+Class *class_build_array(Thread *t, Class *component);
+Class *class_build_primitive(Thread *t, BasicType type);
+// For a class that nothing uses any more. Its metaspace is freed too if it has one to itself.
+void class_free(Class *cls);

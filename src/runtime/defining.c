@@ -1,0 +1,212 @@
+// defining.c: derives a class from its class file (JVMS 5.3.5).
+#include "runtime/loading.h"
+
+#include "base/log.h"
+#include "base/options.h"
+#include "gc/barrier.h"
+#include "model/library.h"
+#include "runtime/access.h"
+#include "runtime/class_builder.h"
+#include "runtime/loaders.h"
+#include "runtime/modules.h"
+#include "runtime/throw.h"
+
+ClassCounts class_counts;
+
+// A class whose supertypes this thread is loading.
+typedef struct Pending {
+    const Loader *loader;
+    Text name;
+    const struct Pending *outer;
+} Pending;
+
+static _Thread_local const Pending *pending;
+
+bool class_check_circularity(Thread *t, const Loader *loader, Text name) {
+    for (const Pending *entry = pending; entry; entry = entry->outer)
+        if (entry->loader == loader && text_equals(entry->name, name))
+            return throw_new(t, CLASS_CIRCULARITY_ERROR, "%.*s", TEXT_ARGS(name));
+    return true;
+}
+
+static bool parse(Thread *t, const ClassDefinition *definition, Arena *arena, ClassFile *file) {
+    static const ThrowableKind errors[] = {[PARSE_FORMAT_ERROR] = CLASS_FORMAT_ERROR,
+                                           [PARSE_UNSUPPORTED_VERSION] = UNSUPPORTED_CLASS_VERSION_ERROR,
+                                           [PARSE_NOT_A_CLASS] = NO_CLASS_DEF_FOUND_ERROR};
+    const Loader *loader = definition->loader;
+    ParseSettings settings = {.privileged = loader->is_privileged || definition->is_privileged,
+                              .trusted = !(loader == &boot_loader ? options.verify_local : options.verify_remote),
+                              .enable_preview = options.enable_preview,
+                              .expected_name = definition->name};
+    BUFFER(message);
+    ParseResult result = class_file_parse(definition->bytes, settings, arena, file, &message);
+    if (result != PARSE_OK)
+        return throw_new(t, errors[result], "%s", buffer_string(&message));
+    Text name = pool_text(file, file->this_class);
+    if (definition->name.chars && !definition->is_hidden && !text_equals(name, definition->name))
+        return throw_new(t, NO_CLASS_DEF_FOUND_ERROR, "%.*s (wrong name: %.*s)", TEXT_ARGS(name),
+                         TEXT_ARGS(definition->name));
+    if (!loader->is_privileged && text_starts_with(name, TEXT("java/"))) {
+        buffer_append_replacing(&message, class_name_package(name), '/', '.');
+        return throw_new(t, SECURITY_EXCEPTION, "Prohibited package name: %s", buffer_string(&message));
+    }
+    return true;
+}
+
+static bool load_supertypes(Thread *t, Loader *loader, const ClassFile *file, Class **super, Class **interfaces) {
+    for (uint32_t i = 0; i < file->interface_count; i++)
+        TRY(interfaces[i] = class_load(t, loader, pool_text(file, class_file_interface(file, i))));
+    return !file->super_class || (*super = class_load(t, loader, pool_text(file, file->super_class)));
+}
+
+static bool permits(const Class *sealed, const Class *cls) {
+    enum { FIRST_VERSION_WITH_SEALING = 61 };
+    const ClassFile *file = sealed->file;
+    if (file->major_version < FIRST_VERSION_WITH_SEALING)
+        return true;
+    Bytes permitted = class_file_attribute(file, file->attributes, TEXT("PermittedSubclasses"));
+    if (!permitted.data)
+        return true;
+    if (class_module(sealed) != class_module(cls) || (!(cls->flags & ACC_PUBLIC) && !class_same_package(sealed, cls)))
+        return false;
+    for (uint32_t at = 2; at < permitted.length; at += 2)
+        if (symbol_is(cls->name, pool_text(file, read_u16(permitted.data + at))))
+            return true;
+    return false;
+}
+
+static bool check_supertype_access(Thread *t, const Class *cls, const Class *super) {
+    if (access_to_class_is_allowed(cls, super))
+        return true;
+    const char *role = class_is_interface(super) ? "superinterface" : "superclass";
+    BUFFER(reason);
+    if (super->flags & ACC_PUBLIC && !modules_allow_access(cls, super, &reason))
+        return throw_new(t, ILLEGAL_ACCESS_ERROR, "%s %scheck failed: %s", role,
+                         class_is_interface(super) ? "" : "access ", buffer_string(&reason));
+    modules_describe_pair(&reason, cls, super);
+    bool is_abstract = !class_is_interface(super) && super->flags & ACC_ABSTRACT;
+    return throw_new(t, ILLEGAL_ACCESS_ERROR, "class %s cannot access its %s%s %s (%s)", CLASS_NAME(cls),
+                     is_abstract ? "abstract " : "", role, CLASS_NAME(super), buffer_string(&reason));
+}
+
+static bool check_final_methods(Thread *t, const Class *cls) {
+    for (const Class *super = cls->super; super; super = super->super) {
+        for (const Method *final = super->methods; final < super->methods + super->method_count; final++) {
+            if ((final->flags & (ACC_FINAL | ACC_STATIC | ACC_PRIVATE)) != ACC_FINAL)
+                continue;
+            const Method *method = class_declared_method_named(cls, final->name, final->descriptor);
+            if (method && !(method->flags & (ACC_STATIC | ACC_PRIVATE)) &&
+                (final->flags & (ACC_PUBLIC | ACC_PROTECTED) || class_same_package(cls, super)))
+                return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s overrides final method %s.%s%s",
+                                 CLASS_NAME(cls), CLASS_NAME(super), final->name->chars, final->descriptor->chars);
+        }
+    }
+    return true;
+}
+
+static bool check_superclass(Thread *t, const Class *cls, const Class *super) {
+    if (class_is_interface(super))
+        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s has interface %s as super class",
+                         CLASS_NAME(cls), CLASS_NAME(super));
+    if (super->flags & ACC_FINAL)
+        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot inherit from final class %s",
+                         CLASS_NAME(cls), CLASS_NAME(super));
+    if (!permits(super, cls))
+        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot inherit from sealed class %s",
+                         CLASS_NAME(cls), CLASS_NAME(super));
+    // Such a class escapes access checks, so only the library's own generator may make one.
+    if (!cls->loader->is_reflection && cls->loader != &boot_loader &&
+        class_is_subtype(super, library.classes.MagicAccessorImpl))
+        return throw_new(t, ILLEGAL_ACCESS_ERROR, "class %s cannot access jdk/internal/reflect superclass %s",
+                         CLASS_NAME(cls), CLASS_NAME(super));
+    return check_supertype_access(t, cls, super) && check_final_methods(t, cls);
+}
+
+static bool check_interface(Thread *t, const Class *cls, const Class *interface) {
+    if (!class_is_interface(interface)) {
+        BUFFER(where);
+        modules_describe_pair(&where, interface, interface);
+        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR,
+                         "class %s can not implement %s, because it is not an interface (%s)", CLASS_NAME(cls),
+                         CLASS_NAME(interface), buffer_string(&where));
+    }
+    if (!permits(interface, cls))
+        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot %s sealed interface %s", CLASS_NAME(cls),
+                         class_is_interface(cls) ? "extend" : "implement", CLASS_NAME(interface));
+    return check_supertype_access(t, cls, interface);
+}
+
+static bool check_supertypes(Thread *t, const Class *cls) {
+    for (uint32_t i = 0; i < cls->interface_count; i++)
+        TRY(check_interface(t, cls, cls->interfaces[i]));
+    return check_superclass(t, cls, cls->super);
+}
+
+static bool throw_duplicate(Thread *t, const Class *cls) {
+    BUFFER(loader);
+    loader_append_name(&loader, cls->loader);
+    const char *kind = class_is_interface(cls) ? "interface" : cls->flags & ACC_ABSTRACT ? "abstract class" : "class";
+    return throw_new(t, LINKAGE_ERROR, "loader %s attempted duplicate %s definition for %s.", buffer_string(&loader),
+                     kind, CLASS_NAME(cls));
+}
+
+// Gives the class that the loader knows by this one's name afterwards, or NULL.
+static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) {
+    // The image's classes were checked when it was made.
+    if (!definition->bytes_are_permanent)
+        TRY_OR_NULL(check_supertypes(t, cls));
+    Class *known = cls->is_hidden ? cls : loader_record(t, cls->loader, cls);
+    if (known && known != cls && !definition->is_from_boot_path) {
+        throw_duplicate(t, known);
+        return NULL;
+    }
+    return known;
+}
+
+static void fill_mirror(const ClassDefinition *definition, Object *mirror) {
+    if (definition->protection_domain.slot)
+        heap_store(mirror, offsets.mirror_protection_domain, deref(definition->protection_domain));
+    if (definition->class_data.slot)
+        heap_store(mirror, offsets.mirror_class_data, deref(definition->class_data));
+    // A class that may go before its loader isn't on the loader's list, so the link is free to keep its nest host
+    // alive.
+    if (definition->is_hidden && !definition->is_strong && definition->nest_host)
+        heap_store(mirror, offsets.mirror_next_mirror, class_mirror(definition->nest_host));
+}
+
+static void announce(const ClassDefinition *definition, Class *cls) {
+    if (!cls->is_weak)
+        loader_hold(cls);
+    __atomic_fetch_add(&class_counts.loaded, 1, __ATOMIC_RELAXED);
+    LOG(LOG_CLASS_LOAD, "%s source: %s", CLASS_NAME(cls),
+        definition->source ? definition->source : "__JVM_DefineClass__");
+}
+
+Class *class_define(Thread *t, const ClassDefinition *definition) {
+    if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor) {
+        throw_stack_overflow(t);
+        return NULL;
+    }
+    HANDLE_SCOPE(t);
+    handle_new(t, loader_object(definition->loader));
+    SCRATCH_ARENA(scratch);
+    ClassFile file;
+    TRY_OR_NULL(parse(t, definition, &scratch, &file));
+
+    Class *super = NULL, **interfaces = ARENA_ARRAY(&scratch, Class *, file.interface_count);
+    Pending self = {definition->loader, definition->is_hidden ? NO_TEXT : pool_text(&file, file.this_class), pending};
+    pending = &self;
+    bool has_supertypes = load_supertypes(t, definition->loader, &file, &super, interfaces);
+    pending = self.outer;
+    TRY_OR_NULL(has_supertypes);
+
+    Class *cls = class_build(t, definition, &file, super, interfaces);
+    TRY_OR_NULL(cls);
+    fill_mirror(definition, deref(handle_new(t, class_mirror(cls))));
+    Class *known = publish(t, definition, cls);
+    if (known == cls)
+        announce(definition, cls);
+    else
+        class_free(cls);
+    return known;
+}

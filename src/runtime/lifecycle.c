@@ -1,0 +1,13 @@
+#include "runtime/lifecycle.h"
+
+#include "threads/safepoint.h"
+#include <stdio.h>
+
+VmPhase vm_phase;
+
+void vm_halt(Thread *t, int status) {
+    safepoint_begin(t);
+    vm_phase = VM_EXITING;
+    (void)fflush(NULL);
+    exit(status);
+}
