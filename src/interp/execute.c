@@ -127,17 +127,17 @@ static bool frame_holds_monitor(const Thread *t, const InterpretedFrame *frame, 
         NEXT(length);                      \
     } while (0)
 #define COMPUTE(name, pops, pushes, value) do_##name : YIELD(pops, pushes, value, 1)
-#define INT_OPERATION(name, operator) COMPUTE(name, 2, 1, int_value(sp[1].i operator sp[0].i))
-#define LONG_OPERATION(name, operator) COMPUTE(name, 4, 2, long_value(sp[2].j operator sp[0].j))
-#define ARITHMETIC(name, operator)                                 \
-    INT_OPERATION(i##name, operator);                              \
-    LONG_OPERATION(l##name, operator);                             \
-    COMPUTE(f##name, 2, 1, float_value(sp[1].f operator sp[0].f)); \
-    COMPUTE(d##name, 4, 2, double_value(sp[2].d operator sp[0].d))
+#define INT_OPERATION(name, sign) COMPUTE(name, 2, 1, int_value(sp[1].i sign sp[0].i))
+#define LONG_OPERATION(name, sign) COMPUTE(name, 4, 2, long_value(sp[2].j sign sp[0].j))
+#define ARITHMETIC(name, sign)                                 \
+    INT_OPERATION(i##name, sign);                              \
+    LONG_OPERATION(l##name, sign);                             \
+    COMPUTE(f##name, 2, 1, float_value(sp[1].f sign sp[0].f)); \
+    COMPUTE(d##name, 4, 2, double_value(sp[2].d sign sp[0].d))
 // A divisor of -1 is set apart, since the machine traps on MIN_VALUE / -1.
-#define DIVISION(name, slots, member, make, operator, by_minus_one)    \
+#define DIVISION(name, slots, member, make, sign, by_minus_one)    \
     do_##name : THROW_UNLESS(sp[0].member, throw_division_by_zero(t)); \
-    YIELD(2 * (slots), slots, make(sp[0].member == -1 ? (by_minus_one) : sp[slots].member operator sp[0].member), 1)
+    YIELD(2 * (slots), slots, make(sp[0].member == -1 ? (by_minus_one) : sp[slots].member sign sp[0].member), 1)
 #define COMPARE(a, b, unordered) int_value((a) > (b) ? 1 : (a) == (b) ? 0 : (a) < (b) ? -1 : (unordered))
 
 #define LOCAL_OPERATIONS(suffix, local, length)                     \
@@ -192,9 +192,9 @@ static bool frame_holds_monitor(const Thread *t, const InterpretedFrame *frame, 
     sp += (pops);                     \
     CELL(BranchProfile)->not_taken++; \
     NEXT(3)
-#define BRANCHES(name, operator)            \
-    BRANCH(if##name, 1, sp[0].i operator0); \
-    BRANCH(if_icmp##name, 2, sp[1].i operator sp[0].i)
+#define BRANCHES(name, sign)            \
+    BRANCH(if##name, 1, sp[0].i sign 0); \
+    BRANCH(if_icmp##name, 2, sp[1].i sign sp[0].i)
 
 #define BEGIN_CALL()                                                               \
     (CELL(CallProfile)->count++, callee = meta_address(CELL(CallProfile)->target), \

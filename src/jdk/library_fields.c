@@ -44,6 +44,7 @@ static const LibraryField fields[] = {
     DECLARED(LANG "Module", module_loader, "loader"),
     DECLARED(LANG "Module", module_name, "name"),
     INJECTED(LANG "Module", module_data, "J"),
+    INJECTED(LANG "Module", module_next, OBJECT),
     DECLARED(LANG "System", system_security, "security"),
     DECLARED(LANG "Throwable", throwable_backtrace, "backtrace"),
     DECLARED(LANG "Throwable", throwable_depth, "depth"),

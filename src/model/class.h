@@ -119,7 +119,6 @@ struct Class {
     struct Dependents *dependents; // code/'s own
 
     Thread *initializing_thread;
-    struct ClassIds *ids; // jni/'s own
 };
 
 // By class index. The tables lie below OS_LOW_LIMIT and never move.

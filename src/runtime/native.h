@@ -23,7 +23,5 @@ typedef bool Builtin(Thread *t, Arguments arguments, Value *result);
 // Binds the method if need be, and calls it. t->top is the method's frame, and the caller has taken any lock.
 // Defined by jni/.
 MUST_CHECK bool native_call(Thread *t, Method *method, Arguments arguments, Value *result);
-// Frees what jni/ keeps for a class that is being unloaded.
-void native_unload_class(Class *cls);
 // The built-in for a native method of the boot loader, or NULL. It wins over RegisterNatives. Defined by jdk/.
 Builtin *builtin_find(const Method *method);

@@ -6,7 +6,6 @@
 #include "runtime/class_builder.h"
 #include "runtime/constraints.h"
 #include "runtime/modules.h"
-#include "runtime/native.h"
 #include "runtime/throw.h"
 
 static void visit_thread(Thread *thread, RefVisitor *visit, void *context) {
@@ -42,7 +41,6 @@ static void free_dead_classes(ClassKind kind) {
             LOG(LOG_CLASS_UNLOAD, "unloading class %s", CLASS_NAME(cls));
             class_counts.unloaded++;
         }
-        native_unload_class(cls);
         class_free(cls);
     }
 }
