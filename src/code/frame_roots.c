@@ -25,27 +25,33 @@ static uint32_t list_references(const uint8_t *kinds, uint32_t count, uint16_t *
     return found;
 }
 
-static ReferenceMap *compute_map(const InterpretedFrame *frame) {
-    const Method *method = frame->method;
-    SCRATCH_ARENA(scratch);
-    FrameMap kinds =
-        method_flow_map(method_flow_analyse(&scratch, method->holder->file, method->info), frame_bci(frame));
-    uint32_t locals = method_code_info(method).max_locals;
-    ReferenceMap *map = arena_allocate(&scratch, sizeof *map + (locals + kinds.depth) * sizeof(uint16_t));
+static uint32_t read_return_address(const void *frame, bool is_operand, uint32_t index) {
+    return (uint32_t)((is_operand ? frame_operands(frame) : frame_locals(frame)) - index)->i;
+}
+
+static size_t map_bytes(uint32_t slots) { return sizeof(ReferenceMap) + slots * sizeof(uint16_t); }
+
+static ReferenceMap *compute_map(Arena *arena, MethodFlow *flow, const InterpretedFrame *frame) {
+    FrameMap kinds = method_flow_map_of_frame(flow, frame_bci(frame), read_return_address, frame);
+    uint32_t locals = method_code_info(frame->method).max_locals;
+    ReferenceMap *map = arena_allocate(arena, map_bytes(locals + kinds.depth));
     map->pc = frame->pc;
     map->local_count = list_references(kinds.locals, locals, map->slots);
     map->count = map->local_count + list_references(kinds.stack, kinds.depth, map->slots + map->local_count);
-    return arena_copy(&map_arena, map, sizeof *map + map->count * sizeof(uint16_t));
+    return map;
 }
 
-static const ReferenceMap *map_of(const InterpretedFrame *frame) {
+static const ReferenceMap *map_of(Arena *scratch, const InterpretedFrame *frame) {
     uint32_t hash = (uint32_t)(((uintptr_t)frame->pc * 0x9e3779b97f4a7c15U) >> 32);
     LOCKED(&lock);
     ReferenceMap *map = table_find(&maps, hash, is_map_for, frame->pc);
-    if (!map) {
-        map = compute_map(frame);
-        table_add(&maps, hash, map);
-    }
+    if (map)
+        return map;
+    MethodFlow *flow = method_flow_analyse(scratch, frame->method->holder->file, frame->method->info);
+    map = compute_map(scratch, flow, frame);
+    // In a subroutine the map depends on who called it.
+    if (!method_flow_has_subroutines(flow))
+        table_add(&maps, hash, arena_copy(&map_arena, map, map_bytes(map->count)));
     return map;
 }
 
@@ -70,7 +76,8 @@ static void visit_interpreted(const InterpretedFrame *frame, RefVisitor *visit, 
         visit_arguments(frame, visit, context);
         return;
     }
-    const ReferenceMap *map = map_of(frame);
+    SCRATCH_ARENA(scratch);
+    const ReferenceMap *map = map_of(&scratch, frame);
     for (uint32_t i = 0; i < map->local_count; i++)
         visit(&(frame_locals(frame) - map->slots[i])->ref, context);
     for (uint32_t i = map->local_count; i < map->count && map->slots[i] < frame->depth; i++)

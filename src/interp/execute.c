@@ -135,7 +135,7 @@ static bool frame_holds_monitor(const Thread *t, const InterpretedFrame *frame, 
     COMPUTE(f##name, 2, 1, float_value(sp[1].f sign sp[0].f)); \
     COMPUTE(d##name, 4, 2, double_value(sp[2].d sign sp[0].d))
 // A divisor of -1 is set apart, since the machine traps on MIN_VALUE / -1.
-#define DIVISION(name, slots, member, make, sign, by_minus_one)    \
+#define DIVISION(name, slots, member, make, sign, by_minus_one)        \
     do_##name : THROW_UNLESS(sp[0].member, throw_division_by_zero(t)); \
     YIELD(2 * (slots), slots, make(sp[0].member == -1 ? (by_minus_one) : sp[slots].member sign sp[0].member), 1)
 #define COMPARE(a, b, unordered) int_value((a) > (b) ? 1 : (a) == (b) ? 0 : (a) < (b) ? -1 : (unordered))
@@ -192,7 +192,7 @@ static bool frame_holds_monitor(const Thread *t, const InterpretedFrame *frame, 
     sp += (pops);                     \
     CELL(BranchProfile)->not_taken++; \
     NEXT(3)
-#define BRANCHES(name, sign)            \
+#define BRANCHES(name, sign)             \
     BRANCH(if##name, 1, sp[0].i sign 0); \
     BRANCH(if_icmp##name, 2, sp[1].i sign sp[0].i)
 
@@ -406,7 +406,7 @@ do_swap:
     BRANCHES(gt, >);
     BRANCHES(le, <=);
 do_call_subroutine:
-    *--sp = int_value((int32_t)(pc - code) + 3);
+    *--sp = int_value((int32_t)(pc - code) + (pc[3].operation == DO_skip_two ? 5 : 3));
     NEXT((int32_t)word_operand(pc));
 do_leave_subroutine:
     pc = code + (locals - pc[1].operand)->i;

@@ -60,10 +60,7 @@ static bool load_supertypes(Thread *t, Loader *loader, const ClassFile *file, Cl
 }
 
 static bool permits(const Class *sealed, const Class *cls) {
-    enum { FIRST_VERSION_WITH_SEALING = 61 };
     const ClassFile *file = sealed->file;
-    if (file->major_version < FIRST_VERSION_WITH_SEALING)
-        return true;
     Bytes permitted = class_file_attribute(file, file->attributes, TEXT("PermittedSubclasses"));
     if (!permitted.data)
         return true;
@@ -125,7 +122,7 @@ static bool check_superclass(Thread *t, const Class *cls, const Class *super) {
 static bool check_interface(Thread *t, const Class *cls, const Class *interface) {
     if (!class_is_interface(interface)) {
         BUFFER(where);
-        modules_describe_pair(&where, interface, interface);
+        modules_describe_class(&where, interface, false);
         return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR,
                          "class %s can not implement %s, because it is not an interface (%s)", CLASS_NAME(cls),
                          CLASS_NAME(interface), buffer_string(&where));
