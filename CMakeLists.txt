@@ -27,6 +27,9 @@ add_compile_options(-std=gnu11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -fno-sema
     -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno -ftls-model=initial-exec
     -Werror -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wvla -Wundef
     -Wwrite-strings -Wformat-security -Wredundant-decls -Wno-missing-field-initializers)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    add_compile_options(-mpopcnt) # a full collection counts bits for every reference
+endif()
 include_directories(src)
 include_directories(SYSTEM ${TAMP_JDK}/include ${TAMP_JDK}/include/linux)
 

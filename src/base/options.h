@@ -26,6 +26,8 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, use_container_support, "UseContainerSupport", true, "Follow the limits of control groups")              \
     X(Number, thread_stack_kb, "ThreadStackSize", 1024, "A thread's stack in KB (-Xss)")                            \
     X(Number, gc_threads, "ParallelGCThreads", 0, "Collector threads; 0 follows the processors")                    \
+    X(Flag, alternate_fields, "AlternateFields", true, "Order fields so that runs of references merge")             \
+    X(Flag, use_shape_table, "UseShapeTable", true, "Trace objects without reading their classes")                  \
     X(Flag, disable_explicit_gc, "DisableExplicitGC", false, "Ignore System.gc()")                                  \
     X(Number, collect_every, "CollectEvery", 0, "Stress: collect at every Nth slow allocation, with tiny buffers")  \
     X(Flag, verify_heap, "VerifyHeap", false, "Check the heap around each collection")                              \

@@ -20,6 +20,12 @@ static inline void *heap_allocate(Thread *t, size_t bytes) {
 }
 // For a thread that is about to detach. Never polls.
 void heap_retire_thread(Thread *t);
+// All that the thread has allocated. Exact for the caller, and for a thread that is stopped.
+static inline uint64_t heap_allocated_by(const Thread *thread) {
+    size_t unused = (size_t)(LOAD_RELAXED(thread->tlab.end) - LOAD_RELAXED(thread->tlab.top));
+    uint64_t given = LOAD_RELAXED(thread->allocated_bytes);
+    return unused <= given ? given - unused : given;
+}
 
 static inline size_t array_size(BasicType component, int32_t length) {
     return align_up(ARRAY_DATA_OFFSET + ((size_t)length << type_log2_size(component)), OBJECT_ALIGNMENT);

@@ -1,0 +1,61 @@
+// bitmap.h: one bit for each 8-byte word of the heap. A word's number is the Ref of an object that starts there.
+#pragma once
+
+#include "gc/regions.h"
+
+enum { BLOCK_SHIFT = 6, BLOCK_WORDS = 1 << BLOCK_SHIFT, BITMAP_SHIFT = REF_SHIFT + 3 };
+
+// A block is the 64 words that share one element.
+typedef struct {
+    uint64_t *blocks;
+} Bitmap;
+
+static inline Bitmap bitmap_reserve(void) { return (Bitmap){side_table_reserve(BITMAP_SHIFT)}; }
+static inline void bitmap_clear(Bitmap bitmap) {
+    side_table_clear(bitmap.blocks, BITMAP_SHIFT, regions.first, regions.end);
+}
+
+static inline uint64_t word_bit(size_t word) { return (uint64_t)1 << (word % BLOCK_WORDS); }
+static inline bool bitmap_test(Bitmap bitmap, size_t word) {
+    return LOAD_RELAXED(bitmap.blocks[word >> BLOCK_SHIFT]) >> (word % BLOCK_WORDS) & 1;
+}
+// Thread-safe. False if it was set already.
+static inline bool bitmap_claim(Bitmap bitmap, size_t word) {
+    uint64_t bit = word_bit(word);
+    return !(__atomic_fetch_or(&bitmap.blocks[word >> BLOCK_SHIFT], bit, __ATOMIC_RELAXED) & bit);
+}
+
+// Thread-safe. Sets the bits of `count` words, unless the first is set already. Different ranges must not overlap.
+static ALWAYS_INLINE bool bitmap_claim_range(Bitmap bitmap, size_t word, size_t count) {
+    size_t last_word = word + count - 1;
+    uint64_t *block = &bitmap.blocks[word >> BLOCK_SHIFT], *last = &bitmap.blocks[last_word >> BLOCK_SHIFT];
+    uint64_t head = ~(word_bit(word) - 1), tail = word_bit(last_word) * 2 - 1;
+    uint64_t bits = block == last ? head & tail : head;
+    uint64_t old = LOAD_RELAXED(*block);
+    do {
+        if (old & word_bit(word))
+            return false;
+    } while (!__atomic_compare_exchange_n(block, &old, old | bits, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    if (block != last) {
+        while (++block < last)
+            STORE_RELAXED(*block, UINT64_MAX);
+        __atomic_fetch_or(last, tail, __ATOMIC_RELAXED);
+    }
+    return true;
+}
+
+// The first set bit in [word, end), or else `end`.
+static inline size_t bitmap_next(Bitmap bitmap, size_t word, size_t end) {
+    while (word < end) {
+        uint64_t bits = bitmap.blocks[word >> BLOCK_SHIFT] >> (word % BLOCK_WORDS);
+        if (bits)
+            return MIN(word + (size_t)__builtin_ctzll(bits), end);
+        word = align_up(word + 1, BLOCK_WORDS);
+    }
+    return end;
+}
+
+// The set bits of the word's block that come before it.
+static inline uint32_t bitmap_count_before(Bitmap bitmap, size_t word) {
+    return (uint32_t)__builtin_popcountll(bitmap.blocks[word >> BLOCK_SHIFT] & (word_bit(word) - 1));
+}
