@@ -7,16 +7,12 @@
 #include "runtime/strings.h"
 #include "runtime/throw.h"
 
-Bytes reflection_attribute(const Class *cls, Attributes attributes, Text name, uint16_t since) {
-    return cls->file->major_version >= since ? class_file_attribute(cls->file, attributes, name) : (Bytes){0};
-}
-
-Bytes reflection_class_attribute(const Class *cls, Text name, uint16_t since) {
-    return cls->file ? reflection_attribute(cls, cls->file->attributes, name, since) : (Bytes){0};
+Bytes reflection_class_attribute(const Class *cls, Text name) {
+    return cls->file ? class_file_attribute(cls->file, cls->file->attributes, name) : (Bytes){0};
 }
 
 Object *reflection_annotations(Thread *t, const Class *cls, Attributes attributes, Text name) {
-    Bytes bytes = reflection_attribute(cls, attributes, name, SINCE_GENERICS);
+    Bytes bytes = class_file_attribute(cls->file, attributes, name);
     Object *array = bytes.data ? array_new(t, library.arrays[TYPE_BYTE], (int32_t)bytes.length) : NULL;
     if (array)
         memcpy(ARRAY_DATA(uint8_t, array), bytes.data, bytes.length);
@@ -24,7 +20,7 @@ Object *reflection_annotations(Thread *t, const Class *cls, Attributes attribute
 }
 
 Object *reflection_signature(Thread *t, const Class *cls, Attributes attributes) {
-    Bytes signature = reflection_attribute(cls, attributes, TEXT("Signature"), SINCE_GENERICS);
+    Bytes signature = class_file_attribute(cls->file, attributes, TEXT("Signature"));
     return signature.data ? string_new(t, pool_utf8(cls->file, read_u16(signature.data))) : NULL;
 }
 

@@ -7,12 +7,8 @@
 #include "runtime/reflected.h"
 #include "threads/handles.h"
 
-// The class file versions that brought attributes. In an older file such an attribute is unchecked, and means nothing.
-enum { SINCE_ALWAYS = 45, SINCE_GENERICS = 49, SINCE_NESTS = 55, SINCE_RECORDS = 60, SINCE_SEALING = 61 };
-
 // `data` is NULL if there is none, as for any array or primitive class.
-Bytes reflection_attribute(const Class *cls, Attributes attributes, Text name, uint16_t since);
-Bytes reflection_class_attribute(const Class *cls, Text name, uint16_t since);
+Bytes reflection_class_attribute(const Class *cls, Text name);
 // For attributes that are a count, then that many pool indexes.
 static inline uint32_t index_list_count(Bytes list) { return list.data ? read_u16(list.data) : 0; }
 static inline uint16_t index_list_at(Bytes list, uint32_t number) {

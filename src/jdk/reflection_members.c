@@ -79,7 +79,7 @@ Object *reflected_parameter_types(Thread *t, Loader *loader, Text descriptor) {
 
 static Object *exception_types(Thread *t, const Method *method) {
     HANDLE_SCOPE(t);
-    Bytes list = reflection_attribute(method->holder, method->info->attributes, TEXT("Exceptions"), SINCE_ALWAYS);
+    Bytes list = class_file_attribute(method->holder->file, method->info->attributes, TEXT("Exceptions"));
     Handle types = handle_new(t, array_new_of(t, library.classes.Class, (int32_t)index_list_count(list)));
     TRY_OR_NULL(deref(types));
     for (uint32_t i = 0; i < index_list_count(list); i++)
@@ -117,9 +117,7 @@ Object *reflected_method_new(Thread *t, Method *method) {
     return deref(member);
 }
 
-static Bytes record_attribute(const Class *cls) {
-    return reflection_class_attribute(cls, TEXT("Record"), SINCE_RECORDS);
-}
+static Bytes record_attribute(const Class *cls) { return reflection_class_attribute(cls, TEXT("Record")); }
 
 bool reflection_is_record(const Class *cls) {
     return (cls->flags & ACC_FINAL) && cls->super && symbol_is(cls->super->name, TEXT("java/lang/Record")) &&
@@ -204,8 +202,7 @@ static Object *parameter_new(Thread *t, Class *kind, Handle executable, const ui
 static Object *parameters(Thread *t, Handle executable) {
     HANDLE_SCOPE(t);
     const Method *method = reflected_method(deref(executable));
-    Bytes table =
-        reflection_attribute(method->holder, method->info->attributes, TEXT("MethodParameters"), SINCE_ALWAYS);
+    Bytes table = class_file_attribute(method->holder->file, method->info->attributes, TEXT("MethodParameters"));
     Class *kind = table.length ? class_load_system(t, "java/lang/reflect/Parameter") : NULL;
     TRY_OR_NULL(kind);
     uint32_t count = MIN(table.data[0], (table.length - 1) / 4);

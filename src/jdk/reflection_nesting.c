@@ -13,9 +13,7 @@ typedef struct {
     uint16_t inner, outer, name, flags;
 } InnerClass;
 
-static Bytes inner_classes(const Class *cls) {
-    return reflection_class_attribute(cls, TEXT("InnerClasses"), SINCE_ALWAYS);
-}
+static Bytes inner_classes(const Class *cls) { return reflection_class_attribute(cls, TEXT("InnerClasses")); }
 
 static InnerClass inner_class_at(Bytes table, uint32_t number) {
     const uint8_t *at = table.data + 2 + (size_t)8 * number;
@@ -76,7 +74,7 @@ Object *reflection_simple_name(Thread *t, Class *cls) {
 
 Object *reflection_enclosing_method(Thread *t, Class *cls) {
     HANDLE_SCOPE(t);
-    Bytes attribute = reflection_class_attribute(cls, TEXT("EnclosingMethod"), SINCE_GENERICS);
+    Bytes attribute = reflection_class_attribute(cls, TEXT("EnclosingMethod"));
     TRY_OR_NULL(attribute.data);
     Handle parts = handle_new(t, array_new(t, library.arrays[TYPE_REFERENCE], 3));
     TRY_OR_NULL(
@@ -112,9 +110,7 @@ JVM_EXPORT(jobjectArray, JVM_GetDeclaredClasses, JNIEnv *env, jclass cls) {
 
 // Drops the pending exception, unless it is a VirtualMachineError.
 static bool forgive_failure(Thread *t) {
-    for (const Class *cls = object_class(ref_object(t->exception)); cls; cls = cls->super)
-        if (symbol_is(cls->name, TEXT("java/lang/VirtualMachineError")))
-            return false;
+    TRY(!exception_is_virtual_machine_error(ref_object(t->exception)));
     exception_take(t);
     return true;
 }
@@ -157,13 +153,13 @@ JVM_EXPORT(jobjectArray, JVM_GetNestMembers, JNIEnv *env, jclass cls) {
     ENTER_VM(env);
     Class *host = class_nest_host(t, jni_class(cls));
     TRY_OR_NULL(host);
-    Bytes list = host->is_hidden ? (Bytes){0} : reflection_class_attribute(host, TEXT("NestMembers"), SINCE_NESTS);
+    Bytes list = host->is_hidden ? (Bytes){0} : reflection_class_attribute(host, TEXT("NestMembers"));
     return jni_local(t, loadable_classes(t, host, list, host));
 }
 
 JVM_EXPORT(jobjectArray, JVM_GetPermittedSubclasses, JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
     Class *cls = jni_class(mirror);
-    Bytes list = reflection_class_attribute(cls, TEXT("PermittedSubclasses"), SINCE_SEALING);
+    Bytes list = reflection_class_attribute(cls, TEXT("PermittedSubclasses"));
     return list.data ? jni_local(t, loadable_classes(t, cls, list, NULL)) : NULL;
 }

@@ -84,7 +84,7 @@ static bool lists_nest_member(const Class *host, const Class *member) {
     return false;
 }
 
-static bool is_virtual_machine_error(const Object *exception) {
+bool exception_is_virtual_machine_error(const Object *exception) {
     for (const Class *cls = object_class(exception); cls; cls = cls->super)
         if (symbol_is(cls->name, TEXT("java/lang/VirtualMachineError")))
             return true;
@@ -98,7 +98,7 @@ static Class *find_nest_host(Thread *t, Class *cls) {
     Class *host = class_load(t, cls->loader, pool_text(cls->file, read_u16(attribute.data)));
     if (host)
         return class_same_package(host, cls) && lists_nest_member(host, cls) ? host : cls;
-    if (is_virtual_machine_error(ref_object(t->exception)))
+    if (exception_is_virtual_machine_error(ref_object(t->exception)))
         return NULL;
     exception_take(t);
     return cls;

@@ -16,3 +16,5 @@ void access_explain_nests(Thread *t, Buffer *message, const Class *caller, const
 
 // A class whose host can't be loaded, or disowns it, is its own host. NULL only for a VirtualMachineError.
 Class *class_nest_host(Thread *t, Class *cls);
+// The one kind of failure that reading a nest does not forgive.
+bool exception_is_virtual_machine_error(const Object *exception);
