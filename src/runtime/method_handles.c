@@ -118,9 +118,6 @@ static bool resolve_arguments(Thread *t, Class *caller, const uint8_t *list, Han
 
 // Its handles are in the caller's scope.
 static bool resolve_bootstrap(Thread *t, Class *caller, uint32_t index, Bootstrap *bootstrap) {
-    // A dynamic constant may have itself as an argument, and that recursion need never call Java.
-    if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor)
-        return throw_stack_overflow(t);
     *bootstrap =
         (Bootstrap){caller, index, handle_new(t, NULL), handle_new(t, NULL), handle_new(t, NULL), handle_new(t, NULL)};
     PoolMember entry = pool_member(caller->file, index);
