@@ -160,9 +160,9 @@ Method *method_resolve(Thread *t, Class *caller, Class *cls, Text name, Text des
         return NULL;
     }
     TRY_OR_NULL(class_link(t, cls));
-    Method *method = lookup_polymorphic(cls, name);
+    Method *method = method_lookup(cls, name, descriptor);
     if (!method)
-        method = method_lookup(cls, name, descriptor);
+        method = lookup_polymorphic(cls, name);
     if (!method || (method->name->chars[0] == '<' && method->holder != cls)) {
         BUFFER(signature);
         method_append_signature(&signature, cls, name, descriptor);
