@@ -50,7 +50,7 @@ bool store_element_result(Thread *t, Handle array, uint32_t index, const Object 
 }
 
 bool reflection_check_pool_index(Thread *t, const ClassFile *file, int32_t index, uint32_t allowed_tags) {
-    if (index <= 0 || index >= file->pool_count)
+    if (index < 0 || index >= file->pool_count)
         return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "Constant pool index out of bounds");
     return (allowed_tags & TAG_BIT(pool_tag(file, (uint32_t)index))) ||
            throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "Wrong type at constant pool index");

@@ -4,7 +4,7 @@
 #include <jni.h>
 #include <stdio.h>
 
-#define JNI(function, ...) (*env)->function(env, ##__VA_ARGS__)
+#define JNI(function, ...) (*env)->function(env __VA_OPT__(, ) __VA_ARGS__)
 #define NATIVE(Result, name, ...)                                   \
     JNIEXPORT Result JNICALL Java_##name(JNIEnv *env, __VA_ARGS__); \
     Result JNICALL Java_##name(__attribute__((unused)) JNIEnv *env, __VA_ARGS__)

@@ -32,6 +32,7 @@ public class PoolAccess {
     }
 
     public static void main(String[] args) {
+        Sample.constants(); // HotSpot crashes on the pool of a class that is not linked
         ConstantPool pool = SharedSecrets.getJavaLangAccess().getConstantPool(Sample.class);
         for (int index = 0; index <= pool.getSize(); index++) {
             int at = index;
