@@ -8,8 +8,6 @@
 #include "runtime/strings.h"
 #include <math.h>
 
-enum { NANOS_IN_MILLI = 1000000, NANOS_IN_SECOND = 1000000000 };
-
 static int32_t hash_or_zero(Object *object) { return object ? heap_identity_hash(object) : 0; }
 
 BUILTIN(identity_hash) {
@@ -50,14 +48,14 @@ JVM_EXPORT(jstring, JVM_InternString, JNIEnv *env, jstring string) {
 JVM_EXPORT(jlong, JVM_NanoTime, UNUSED JNIEnv *env, UNUSED jclass system) { return os_monotonic_nanos(); }
 
 JVM_EXPORT(jlong, JVM_CurrentTimeMillis, UNUSED JNIEnv *env, UNUSED jclass system) {
-    return os_wall_clock_nanos() / NANOS_IN_MILLI;
+    return os_wall_clock_nanos() / NANOS_PER_MILLI;
 }
 
 // -1 asks the library for an offset that is nearer to now.
 JVM_EXPORT(jlong, JVM_GetNanoTimeAdjustment, UNUSED JNIEnv *env, UNUSED jclass vm, jlong offset_seconds) {
-    int64_t now = os_wall_clock_nanos(), seconds = now / NANOS_IN_SECOND - offset_seconds;
+    int64_t now = os_wall_clock_nanos(), seconds = now / NANOS_PER_SECOND - offset_seconds;
     return seconds > UINT32_MAX || seconds < -(int64_t)UINT32_MAX ? -1
-                                                                  : seconds * NANOS_IN_SECOND + now % NANOS_IN_SECOND;
+                                                                  : seconds * NANOS_PER_SECOND + now % NANOS_PER_SECOND;
 }
 
 BUILTIN(nano_time) {
