@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <time.h>
 
-#define NANOS_PER_MILLI 1000000
-
 #define AS_TAGS(name, tags) tags,
 const char *const log_topic_tags[LOG_TOPIC_COUNT] = {LOG_TOPICS(AS_TAGS)};
 
