@@ -22,7 +22,10 @@ WARM_ITERATIONS = 10
 
 @functools.cache
 def tamp_home() -> Path:
-    return Path(subprocess.check_output([ROOT / "build/bin/tamp", "home"], text=True).strip())
+    tamp = ROOT / "build/bin/tamp"
+    if not tamp.exists():
+        sys.exit("There is no release build. Run 'make' first.")
+    return Path(subprocess.check_output([tamp, "home"], text=True).strip())
 
 
 def stock_home() -> Path:
