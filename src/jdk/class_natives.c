@@ -28,7 +28,7 @@ static Object *interfaces(Thread *t, Class *cls) {
 }
 
 static Object *protection_domain(UNUSED Thread *t, Class *cls) {
-    return heap_load(class_mirror(class_element(cls)), offsets.mirror_protection_domain);
+    return heap_load(class_mirror(cls), offsets.mirror_protection_domain);
 }
 
 static Object *signers(Thread *t, Class *cls) {

@@ -84,7 +84,7 @@ JVM_EXPORT(jobject, JVM_NewMultiArray, JNIEnv *env, jclass component, jintArray 
     int32_t lengths[MAX_DIMENSIONS], dimensions = reflection_array_length(t, jni_object(sizes));
     TRY_OR_NULL(dimensions >= 0);
     if (dimensions == 0 || dimensions > MAX_DIMENSIONS) {
-        throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "Wrong number of dimensions");
+        throw_plain(t, ILLEGAL_ARGUMENT_EXCEPTION);
         return NULL;
     }
     memcpy(lengths, ARRAY_DATA(int32_t, jni_object(sizes)), (size_t)dimensions * sizeof *lengths);

@@ -1,4 +1,5 @@
 // Finding and defining classes, the IDs of their members, and registering natives.
+#include "classfile/names.h"
 #include "gc/barrier.h"
 #include "jni/binding.h"
 #include "jni/functions.h"
@@ -137,7 +138,7 @@ static jint JNICALL register_natives(JNIEnv *env, jclass mirror, const JNINative
         Method *method = method_lookup(cls, name, descriptor);
         if (!method || !(method->flags & ACC_NATIVE)) {
             BUFFER(signature);
-            if (method)
+            if (names_check_method_descriptor(descriptor, SPELLING_ANY) == DESCRIPTOR_OK)
                 method_append_signature(&signature, cls, name, descriptor);
             else
                 buffer_format(&signature, "%s.%s%s", CLASS_NAME(cls), native->name, native->signature);

@@ -44,8 +44,8 @@ static bool parse(Thread *t, const ClassDefinition *definition, Arena *arena, Cl
         return throw_new(t, errors[result], "%s", buffer_string(&message));
     Text name = pool_text(file, file->this_class);
     if (definition->name.chars && !definition->is_hidden && !text_equals(name, definition->name))
-        return throw_new(t, NO_CLASS_DEF_FOUND_ERROR, "%.*s (wrong name: %.*s)", TEXT_ARGS(name),
-                         TEXT_ARGS(definition->name));
+        return throw_new(t, NO_CLASS_DEF_FOUND_ERROR, "%.*s (wrong name: %.*s)", TEXT_ARGS(definition->name),
+                         TEXT_ARGS(name));
     if (!loader->is_privileged && text_starts_with(name, TEXT("java/"))) {
         buffer_append_replacing(&message, class_name_package(name), '/', '.');
         return throw_new(t, SECURITY_EXCEPTION, "Prohibited package name: %s", buffer_string(&message));

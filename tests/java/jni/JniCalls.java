@@ -47,7 +47,7 @@ public class JniCalls implements Comparable<JniCalls> {
     static void fail() { throw new IllegalStateException("from Java"); }
     private String secret() { return "private"; }
     @Override public int compareTo(JniCalls other) { return 7; }
-    @Override public String toString() { return made; }
+    @Override public String toString() { return "made " + made; }
 
     static class Derived extends JniCalls {
         Derived() { super(0, 0, "derived"); }
