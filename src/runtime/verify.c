@@ -1,3 +1,152 @@
 #include "runtime/verify.h"
 
-bool verify_class(UNUSED Thread *t, UNUSED Class *cls) { return true; }
+#include "classfile/verifier.h"
+#include "runtime/jdk_library.h"
+#include "runtime/loading.h"
+#include "runtime/members.h"
+#include "runtime/throw.h"
+#include "threads/safepoint.h"
+#include <jni.h>
+
+// Older classes have no stack maps. Classes of this very version may have wrong ones, and then get a second try.
+enum { FIRST_VERSION_WITH_MAPS = 50 };
+
+// A hidden class can't be found by its name.
+static Class *class_named(Thread *t, Class *cls, Text name) {
+    return symbol_is(cls->name, name) ? cls : class_load(t, cls->loader, name);
+}
+
+// JVMS 4.10.1.2: any class passes for an interface, so the source is loaded only if the target is a class.
+static bool test_assignable(Thread *t, Class *cls, Text target_name, Text source_name, bool *holds) {
+    Class *target = class_named(t, cls, target_name);
+    TRY(target);
+    *holds = class_is_interface(target);
+    if (source_name.chars[0] == '[') {
+        *holds = target->loader == &boot_loader && (text_equals(target_name, TEXT("java/lang/Cloneable")) ||
+                                                    text_equals(target_name, TEXT("java/io/Serializable")));
+    } else if (!*holds) {
+        Class *source = class_named(t, cls, source_name);
+        TRY(source);
+        while (source && source != target)
+            source = source->super;
+        *holds = source != NULL;
+    }
+    return true;
+}
+
+static const Class *superclass_named(const Class *cls, Text name) {
+    do
+        cls = cls->super;
+    while (cls && !symbol_is(cls->name, name));
+    return cls;
+}
+
+static bool is_protected_elsewhere(const Class *cls, const Class *owner, uint16_t index) {
+    PoolMember member = pool_member(cls->file, index);
+    if (pool_tag(cls->file, index) == POOL_FIELD) {
+        const Field *field = field_lookup(owner, member.name, member.descriptor);
+        return field && field->flags & ACC_PROTECTED && !class_same_package(cls, field->holder);
+    }
+    for (; owner; owner = owner->super) {
+        const Method *method = class_declared_method(owner, member.name, member.descriptor);
+        if (method)
+            return method->flags & ACC_PROTECTED && !class_same_package(cls, owner);
+    }
+    return false;
+}
+
+static bool test_protected(Thread *t, Class *cls, const Constraint *constraint, bool *holds) {
+    *holds = true;
+    if (!superclass_named(cls, constraint->target))
+        return true;
+    const Class *owner = class_named(t, cls, constraint->target);
+    TRY(owner);
+    if (!class_is_subtype(cls, owner) || !is_protected_elsewhere(cls, owner, constraint->member))
+        return true;
+    // Were Object to pass for an interface here too, any interface could clone and finalize any object.
+    *holds = false;
+    return text_equals(constraint->source, TEXT("java/lang/Object")) ||
+           test_assignable(t, cls, symbol_text(cls->name), constraint->source, holds);
+}
+
+// False if loading throws. Otherwise `*result` has the verdict.
+static bool check_types(Thread *t, Class *cls, VerifierResult *result, Buffer *message) {
+    SCRATCH_ARENA(arena);
+    VerifierInput input = {cls->file, symbol_text(cls->name)};
+    ConstraintList constraints;
+    *result = verifier_run(input, &arena, &constraints, message);
+    for (uint32_t i = 0; i < constraints.count; i++) {
+        const Constraint *constraint = &constraints.items[i];
+        bool holds = false;
+        TRY(constraint->kind == CONSTRAINT_PROTECTED
+                ? test_protected(t, cls, constraint, &holds)
+                : test_assignable(t, cls, constraint->target, constraint->source, &holds));
+        if (!holds) {
+            buffer_free(message);
+            input.refuted_constraint = i + 1;
+            *result = verifier_run(input, &arena, &constraints, message);
+            REQUIRE(*result != VERIFIER_OK);
+            break;
+        }
+    }
+    return true;
+}
+
+// Verifications nest, since loading a class can run a loader's code.
+static _Thread_local Arena *kept_texts;
+
+const char *verify_keep_text(Text text) {
+    return memcpy(arena_allocate(kept_texts, text.length + 1), text.chars, text.length);
+}
+
+typedef jboolean InferenceVerifier(JNIEnv *env, jclass cls, char *message, jint message_size, jint major_version);
+enum { INFERRED_OK = 1, INFERRED_FORMAT_ERROR, INFERRED_NO_MEMORY };
+
+static jboolean call_libverify(Thread *t, const Class *cls, char *message, jint message_size) {
+    static InferenceVerifier *found;
+    JNIEnv *env = (JNIEnv *)t;
+    jboolean verdict = INFERRED_NO_MEMORY;
+    thread_enter_safe(t);
+    if (!LOAD_ACQUIRE(found))
+        STORE_RELEASE(found, jdk_library_function("verify", "VerifyClassForMajorVersion"));
+    if ((*env)->PushLocalFrame(env, 1) == JNI_OK) {
+        jclass mirror = (*env)->NewLocalRef(env, (jobject)mirror_handle(cls).slot);
+        verdict = LOAD_ACQUIRE(found)(env, mirror, message, message_size, cls->file->major_version);
+        (*env)->PopLocalFrame(env, NULL);
+    }
+    thread_leave_safe(t);
+    return verdict;
+}
+
+// JVMS 4.10.2, by the JDK's libverify.
+static bool infer_types(Thread *t, const Class *cls) {
+    SCRATCH_ARENA(texts);
+    Arena *outer_texts = kept_texts;
+    kept_texts = &texts;
+    jint message_size = cls->name->length + 256;
+    char *message = arena_allocate(&texts, (size_t)message_size);
+    jboolean verdict = call_libverify(t, cls, message, message_size);
+    kept_texts = outer_texts;
+    TRY(!exception_is_pending(t));
+    switch (verdict) {
+    case INFERRED_OK: return true;
+    case INFERRED_FORMAT_ERROR: return throw_new(t, CLASS_FORMAT_ERROR, "%s", message);
+    case INFERRED_NO_MEMORY: return throw_new(t, OUT_OF_MEMORY_ERROR, "%s", message);
+    default: return throw_new(t, VERIFY_ERROR, "%s", message);
+    }
+}
+
+bool verify_class(Thread *t, Class *cls) {
+    uint16_t version = cls->file->major_version;
+    if (version >= FIRST_VERSION_WITH_MAPS) {
+        BUFFER(message);
+        VerifierResult result = VERIFIER_OK;
+        TRY(check_types(t, cls, &result, &message));
+        if (result == VERIFIER_OK)
+            return true;
+        if (version > FIRST_VERSION_WITH_MAPS)
+            return throw_new(t, result == VERIFIER_FORMAT_ERROR ? CLASS_FORMAT_ERROR : VERIFY_ERROR, "%s",
+                             buffer_string(&message));
+    }
+    return infer_types(t, cls);
+}

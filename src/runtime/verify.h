@@ -3,5 +3,8 @@
 
 #include "threads/thread.h"
 
-// The supertypes are linked. Throws VerifyError, or whatever loading throws.
+// The supertypes are linked. Throws VerifyError or ClassFormatError, or whatever loading throws.
 MUST_CHECK bool verify_class(Thread *t, Class *cls);
+
+// For the functions that libverify calls: a NUL-terminated copy that lasts until its verification ends.
+const char *verify_keep_text(Text text);
