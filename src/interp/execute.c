@@ -6,6 +6,7 @@
 #include "gc/heap.h"
 #include "interp/link.h"
 #include "model/library.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/linking.h"
 #include "runtime/monitor.h"
 #include "runtime/objects.h"

@@ -1,6 +1,7 @@
 #include "interp/link.h"
 
 #include "classfile/opcodes.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
 #include "runtime/members.h"
@@ -25,6 +26,9 @@ static Site site_of(const InterpretedFrame *frame) {
                   NULL};
 }
 
+static uint16_t named_class_index(const Site *site) { return read_u16(pool_data(site->cls->file, site->index)); }
+static Class *named_class(const Site *site) { return peek_class(site->cls, named_class_index(site)); }
+
 static bool initialize_for(Thread *t, Site *site, Class *cls) {
     site->awaited = cls;
     return class_initialize(t, cls);
@@ -38,13 +42,13 @@ static bool check_final_store(Thread *t, const Site *site, const Field *field) {
         return throw_new(
             t, ILLEGAL_ACCESS_ERROR,
             "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
-            kind, CLASS_NAME(field->holder), field->name->chars, CLASS_NAME(site->cls));
+            kind, CLASS_NAME(named_class(site)), field->name->chars, CLASS_NAME(site->cls));
     if (site->cls->file->major_version >= FIRST_VERSION_WITH_STRICT_FINALS &&
         !symbol_is(site->method->name, text_of(initializer)))
         return throw_new(
             t, ILLEGAL_ACCESS_ERROR,
             "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
-            kind, CLASS_NAME(field->holder), field->name->chars, site->method->name->chars, initializer);
+            kind, CLASS_NAME(named_class(site)), field->name->chars, site->method->name->chars, initializer);
     return true;
 }
 
@@ -80,7 +84,7 @@ static bool link_field(Thread *t, Site *site) {
     bool is_store = site->opcode == OP_putfield || site->opcode == OP_putstatic;
     if (field_is_static(field) != is_static)
         return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "Expected %s field %s.%s",
-                         is_static ? "static" : "non-static", CLASS_NAME(field->holder), field->name->chars);
+                         is_static ? "static" : "non-static", CLASS_NAME(named_class(site)), field->name->chars);
     if (is_store && field->flags & ACC_FINAL)
         TRY(check_final_store(t, site, field));
     if (is_static)
@@ -99,9 +103,6 @@ static bool set_call(Site *site, Operation operation, const void *target) {
     return true;
 }
 
-static uint16_t named_class_index(const Site *site) { return read_u16(pool_data(site->cls->file, site->index)); }
-static Class *named_class(const Site *site) { return peek_class(site->cls, named_class_index(site)); }
-
 static Operation dispatch_operation(const Site *site, const Method *method) {
     bool is_direct = method->dispatch_index == NO_DISPATCH_INDEX;
     // The verifier lets any object pass for an interface, so such a receiver is checked here.
@@ -118,15 +119,27 @@ static bool link_special(Thread *t, Site *site, Method *method) {
                     resolve_special_target(t, site->cls, named_class(site), method));
 }
 
+// These two instructions take either kind of pool entry, so it is the entry that is wrong, not the instruction.
+static bool check_entry_kind(Thread *t, const Site *site) {
+    if (site->opcode != OP_invokestatic && site->opcode != OP_invokespecial)
+        return true;
+    const Class *named = resolve_class(t, site->cls, named_class_index(site));
+    TRY(named);
+    if (class_is_interface(named) == (pool_tag(site->cls->file, site->index) == POOL_INTERFACE_METHOD))
+        return true;
+    PoolMember member = pool_member(site->cls->file, site->index);
+    BUFFER(signature);
+    method_append_signature(&signature, named, member.name, member.descriptor);
+    return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "Method '%s' must be %sMethodref constant",
+                     buffer_string(&signature), class_is_interface(named) ? "Interface" : "");
+}
+
 static bool link_call(Thread *t, Site *site) {
+    TRY(check_entry_kind(t, site));
     Method *method = resolve_method(t, site->cls, site->index);
     TRY(method);
-    if (method_is_static(method) != (site->opcode == OP_invokestatic)) {
-        const char *expected = site->opcode == OP_invokestatic    ? "Expected static"
-                               : site->opcode == OP_invokevirtual ? "Expecting non-static"
-                                                                  : "Expected instance not static";
-        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s method '%s'", expected, METHOD_NAME(method));
-    }
+    if (method_is_static(method) != (site->opcode == OP_invokestatic))
+        return throw_static_mismatch(t, method, site->opcode);
     if (method_is_polymorphic(method))
         return set_call(site, DO_call_polymorphic, resolve_polymorphic_call(t, site->cls, site->index));
     if (site->opcode == OP_invokestatic)

@@ -5,6 +5,7 @@
 #include "gc/barrier.h"
 #include "model/library.h"
 #include "runtime/call.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/linking.h"
 #include "runtime/monitor.h"
 #include "runtime/native.h"
@@ -119,7 +120,7 @@ static Transfer call(Thread *t, Method *method, TransferKind kind) {
     if (!method)
         return throwing;
     if (method->kind == METHOD_ABSTRACT) {
-        throw_abstract_method(t, object_class(value_object(*arguments)), method);
+        throw_abstract_method(t, object_class(value_object(*arguments)), method, NULL);
         return throwing;
     }
     InterpretedFrame *frame = frame_for_call(method, arguments);

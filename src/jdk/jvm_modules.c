@@ -127,25 +127,7 @@ JVM_EXPORT(void, JVM_AddReadsModule, JNIEnv *env, jobject from, jobject to) {
         module_add_read(reader, target);
 }
 
-static bool shares_package(const void *entry, const void *key) { return class_same_package(entry, key); }
-
-// The first class of each package that the boot loader has defined one in, or only that of the package named.
-static Table boot_package_samples(Text wanted) {
-    Table samples = {0};
-    for (uint32_t index = 1; index < LOAD_ACQUIRE(class_index_end); index++) {
-        Class *cls = LOAD_ACQUIRE(class_table[index]);
-        if (!cls || cls->loader != &boot_loader || cls->kind != CLASS_INSTANCE || cls->is_hidden)
-            continue;
-        Text name = package_name(cls->package);
-        if (name.length == 0 || (wanted.chars && !text_equals(name, wanted)))
-            continue;
-        if (!table_find(&samples, text_hash(name), shares_package, cls))
-            table_add(&samples, text_hash(name), cls);
-    }
-    return samples;
-}
-
-// "jrt:/java.base", or an entry of the appended boot path.
+// "jrt:/java.base", or an entry of the appended boot path. NO_TEXT for a generated class.
 static Text location_of(const Class *cls) {
     if (module_name(class_module(cls)).chars)
         return module_location(class_module(cls));
@@ -157,13 +139,30 @@ static Text location_of(const Class *cls) {
     return text_of(file.source);
 }
 
+static bool shares_package(const void *entry, const void *key) { return class_same_package(entry, key); }
+
+// The first class of each package that the boot loader has loaded one of, or only that of the package named.
+static Table boot_package_samples(Text wanted) {
+    Table samples = {0};
+    for (uint32_t index = 1; index < LOAD_ACQUIRE(class_index_end); index++) {
+        Class *cls = LOAD_ACQUIRE(class_table[index]);
+        if (!cls || cls->loader != &boot_loader || cls->kind != CLASS_INSTANCE || cls->is_hidden)
+            continue;
+        Text name = package_name(cls->package);
+        if (name.length == 0 || (wanted.chars && !text_equals(name, wanted)))
+            continue;
+        if (!table_find(&samples, text_hash(name), shares_package, cls) && location_of(cls).chars)
+            table_add(&samples, text_hash(name), cls);
+    }
+    return samples;
+}
+
 JVM_EXPORT(jstring, JVM_GetSystemPackage, JNIEnv *env, jstring name) {
     ENTER_VM(env);
     SCRATCH_ARENA(arena);
     ON_SCOPE_EXIT(table_free) Table samples = boot_package_samples(package_text(&arena, jni_object(name)));
     const Class *cls = table_next(&samples, &(uint32_t){0});
-    Text location = cls ? location_of(cls) : NO_TEXT;
-    return location.chars ? jni_local(t, string_new(t, location)) : NULL;
+    return cls ? jni_local(t, string_new(t, location_of(cls))) : NULL;
 }
 
 JVM_EXPORT(jobjectArray, JVM_GetSystemPackages, JNIEnv *env) {

@@ -96,7 +96,10 @@ bool constraints_add_descriptor(Loader *a, Loader *b, Text descriptor, Text *vio
         Text name = {start, (uint32_t)(at - start)};
         // Only the JDK defines classes under java/, each once, so all loaders agree on them.
         if (!text_starts_with(name, TEXT("java/")) && !add_constraint(a, b, name)) {
-            *violated = name;
+            const char *type = start - 1;
+            while (type > descriptor.chars && type[-1] == '[')
+                type--;
+            *violated = *type == '[' ? (Text){type, (uint32_t)(at + 1 - type)} : name;
             return false;
         }
     }
@@ -106,6 +109,11 @@ bool constraints_add_descriptor(Loader *a, Loader *b, Text descriptor, Text *vio
 bool constraints_allow(Loader *loader, Class *cls) {
     Constraint *constraint = find_constraint(loader, symbol_text(cls->name), cls->name->hash);
     return !constraint || settle_ring(constraint, cls);
+}
+
+Class *constraints_promised(const Loader *loader, const Symbol *name) {
+    LOCKED(&class_dictionary_lock);
+    return find_constraint(loader, symbol_text(name), name->hash)->cls;
 }
 
 static bool drop_dead_constraint(void *entry, UNUSED void *context) {

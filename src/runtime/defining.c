@@ -7,6 +7,7 @@
 #include "model/library.h"
 #include "runtime/access.h"
 #include "runtime/class_builder.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/loaders.h"
 #include "runtime/modules.h"
 #include "runtime/throw.h"
@@ -139,14 +140,6 @@ static bool check_supertypes(Thread *t, const Class *cls) {
     return check_superclass(t, cls, cls->super);
 }
 
-static bool throw_duplicate(Thread *t, const Class *cls) {
-    BUFFER(loader);
-    loader_append_name(&loader, cls->loader);
-    const char *kind = class_is_interface(cls) ? "interface" : cls->flags & ACC_ABSTRACT ? "abstract class" : "class";
-    return throw_new(t, LINKAGE_ERROR, "loader %s attempted duplicate %s definition for %s.", buffer_string(&loader),
-                     kind, CLASS_NAME(cls));
-}
-
 // Gives the class that the loader knows by this one's name afterwards, or NULL.
 static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) {
     // The image's classes were checked when it was made.
@@ -154,7 +147,7 @@ static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) 
         TRY_OR_NULL(check_supertypes(t, cls));
     Class *known = cls->is_hidden ? cls : loader_record(t, cls->loader, cls);
     if (known && known != cls && !definition->is_from_boot_path) {
-        throw_duplicate(t, known);
+        throw_duplicate_class(t, known);
         return NULL;
     }
     return known;

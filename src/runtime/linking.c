@@ -5,6 +5,7 @@
 #include "model/library.h"
 #include "runtime/compiled.h"
 #include "runtime/constraints.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/throw.h"
 #include "runtime/verify.h"
 
@@ -38,17 +39,26 @@ static bool can_share_slot(const Method *method, uint32_t slot) {
     return true;
 }
 
-bool method_check_override_constraints(Thread *t, const Method *method, const Method *overridden) {
+bool method_check_override_constraints(Thread *t, const Class *cls, const Method *method, const Method *overridden) {
     Text violated;
-    if (method->holder->loader == overridden->holder->loader ||
-        constraints_add_descriptor(method->holder->loader, overridden->holder->loader, symbol_text(method->descriptor),
-                                   &violated))
-        return true;
-    return throw_new(t, LINKAGE_ERROR,
-                     "loader constraint violation: when selecting overriding method '%s' the class loaders of %s and "
-                     "of its super type %s have different Class objects for the type %.*s used in the signature",
-                     METHOD_NAME(method), CLASS_NAME(method->holder), CLASS_NAME(overridden->holder),
-                     TEXT_ARGS(violated));
+    return constraints_add_descriptor(method->holder->loader, overridden->holder->loader,
+                                      symbol_text(method->descriptor), &violated) ||
+           throw_override_constraint(t, cls, method, overridden, violated);
+}
+
+// The built-in loaders agree with each other, so for their classes this can wait until a method is selected.
+static bool check_interface_constraints(Thread *t, const Class *cls) {
+    for (uint32_t at = 0; !cls->loader->is_builtin && at <= cls->itable_mask; at++) {
+        const Class *interface = cls->itable[at].interface;
+        for (uint32_t i = 0; interface && i < interface->method_count; i++) {
+            Method *declared = &interface->methods[i];
+            if (declared->dispatch_index == NO_DISPATCH_INDEX || !strchr(declared->descriptor->chars, ';'))
+                continue;
+            const Method *selected = method_try_select(cls, declared);
+            TRY(!selected || method_check_override_constraints(t, cls, selected, declared));
+        }
+    }
+    return true;
 }
 
 static bool place_method(Thread *t, Vtable *vtable, Method *method, uint16_t *index) {
@@ -61,7 +71,7 @@ static bool place_method(Thread *t, Vtable *vtable, Method *method, uint16_t *in
         const Method *held = vtable->slots[slot];
         if (held->name != method->name || held->descriptor != method->descriptor || !overrides_slot(cls, slot))
             continue;
-        TRY(method_check_override_constraints(t, method, held));
+        TRY(method_check_override_constraints(t, cls, method, held));
         vtable->slots[slot] = method;
         if (needs_slot && can_share_slot(method, slot)) {
             *index = (uint16_t)slot;
@@ -152,7 +162,7 @@ bool class_link(Thread *t, Class *cls) {
     SCRATCH_ARENA(scratch);
     Vtable vtable = {0};
     if (!class_is_interface(cls))
-        TRY(plan_vtable(t, &scratch, cls, &vtable));
+        TRY(plan_vtable(t, &scratch, cls, &vtable) && check_interface_constraints(t, cls));
     install_tables(cls, &vtable);
     compiled_class_linking(t, cls);
     uint8_t loaded = CLASS_LOADED;

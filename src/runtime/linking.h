@@ -17,8 +17,6 @@ Method *method_select(Thread *t, Class *receiver, Method *resolved);
 // The same for a linked class, but NULL instead of any exception or abstract method. Never polls.
 Method *method_try_select(const Class *receiver, Method *resolved);
 
-// Imposes the loader constraints of one method's overriding another (JVMS 5.4.2). Polls only to throw.
-MUST_CHECK bool method_check_override_constraints(Thread *t, const Method *method, const Method *overridden);
-// Throws for a call that reached an abstract method. `receiver` may be NULL.
-bool throw_abstract_method(Thread *t, const Class *receiver, const Method *resolved);
-bool throw_not_implemented(Thread *t, const Class *receiver, const Class *interface);
+// Imposes the loader constraints of one method's overriding another in a class (JVMS 5.4.2). Polls only to throw.
+MUST_CHECK bool method_check_override_constraints(Thread *t, const Class *cls, const Method *method,
+                                                  const Method *overridden);

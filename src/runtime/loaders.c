@@ -4,6 +4,7 @@
 #include "gc/heap.h"
 #include "model/library.h"
 #include "runtime/constraints.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/objects.h"
 #include "runtime/strings.h"
 #include "runtime/throw.h"
@@ -97,14 +98,7 @@ static Class *enter(Loader *loader, Class *cls) {
 Class *loader_record(Thread *t, Loader *loader, Class *cls) {
     TRY_OR_NULL(keep_alive(t, loader, cls->loader));
     Class *known = enter(loader, cls);
-    if (!known) {
-        BUFFER(name);
-        loader_append_name(&name, loader);
-        const char *kind = class_is_interface(cls) ? "interface" : "class";
-        throw_new(t, LINKAGE_ERROR,
-                  "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was "
-                  "previously loaded by another loader.",
-                  buffer_string(&name), kind, CLASS_NAME(cls), kind);
-    }
+    if (!known)
+        throw_loading_constraint(t, loader, cls, constraints_promised(loader, cls->name));
     return known;
 }

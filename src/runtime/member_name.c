@@ -1,12 +1,11 @@
 #include "runtime/member_name.h"
 #include "gc/barrier.h"
 #include "model/library.h"
-#include "runtime/constraints.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/linking.h"
 #include "runtime/members.h"
 #include "runtime/objects.h"
 #include "runtime/resolve.h"
-#include "runtime/throw.h"
 
 // MemberName.flags, above the modifiers.
 enum {
@@ -25,29 +24,17 @@ static Class *searched_class(const MemberReference *reference) {
 }
 
 Field *member_resolve_field(Thread *t, const MemberReference *reference) {
-    Class *cls = searched_class(reference);
-    Field *field = field_resolve(t, NULL, cls, reference->name, reference->descriptor);
-    Text violated;
-    if (!field || !reference->caller ||
-        constraints_add_descriptor(reference->caller->loader, field->holder->loader, reference->descriptor, &violated))
-        return field;
-    // Resolving again, with all checks, words the error.
-    return field_resolve(t, reference->caller, cls, reference->name, reference->descriptor);
+    Field *field = field_resolve(t, NULL, searched_class(reference), reference->name, reference->descriptor);
+    return field && (!reference->caller || field_check_constraints(t, reference->caller, field)) ? field : NULL;
 }
 
-static Method *check_special(Thread *t, const MemberReference *reference, Class *cls, Method *method) {
-    if (method_is_constructor(method)) {
-        if (method->holder == cls)
-            return method;
-        throw_new(t, NO_SUCH_METHOD_ERROR, "%s: method '%s' not found", CLASS_NAME(cls), METHOD_NAME(method));
-        return NULL;
+static Opcode call_opcode(HandleKind kind) {
+    switch (kind) {
+    case REF_INVOKE_VIRTUAL: return OP_invokevirtual;
+    case REF_INVOKE_STATIC: return OP_invokestatic;
+    case REF_INVOKE_INTERFACE: return OP_invokeinterface;
+    default: return OP_invokespecial;
     }
-    if (reference->caller)
-        method = resolve_special_target(t, reference->caller, cls, method);
-    if (!method || method->kind != METHOD_ABSTRACT)
-        return method;
-    throw_new(t, ABSTRACT_METHOD_ERROR, "'%s'", METHOD_NAME(method));
-    return NULL;
 }
 
 Method *member_resolve_method(Thread *t, const MemberReference *reference) {
@@ -58,13 +45,12 @@ Method *member_resolve_method(Thread *t, const MemberReference *reference) {
         method_resolve(t, reference->caller, cls, reference->name, reference->descriptor, expects_interface);
     TRY_OR_NULL(method);
     if (method_is_static(method) != (kind == REF_INVOKE_STATIC)) {
-        throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s method '%s'",
-                  kind == REF_INVOKE_STATIC ? "Expected static" : "Expecting non-static", METHOD_NAME(method));
+        throw_static_mismatch(t, method, call_opcode(kind));
         return NULL;
     }
-    if (kind == REF_INVOKE_SPECIAL || kind == REF_NEW_INVOKE_SPECIAL)
-        return check_special(t, reference, cls, method);
-    return method;
+    if (kind != REF_INVOKE_SPECIAL)
+        return method;
+    return resolve_special_target(t, reference->caller ? reference->caller : cls, cls, method);
 }
 
 static void set_class_and_flags(Object *member, const Class *cls, HandleKind kind, uint32_t flags) {

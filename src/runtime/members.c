@@ -3,9 +3,9 @@
 #include "model/library.h"
 #include "runtime/access.h"
 #include "runtime/constraints.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/linking.h"
 #include "runtime/method_handles.h"
-#include "runtime/modules.h"
 #include "runtime/throw.h"
 
 Field *field_lookup(const Class *cls, Text name, Text descriptor) {
@@ -24,22 +24,23 @@ static Method *inheritable_method(const Class *interface, const Symbol *name, co
     return method && !(method->flags & (ACC_STATIC | ACC_PRIVATE)) ? method : NULL;
 }
 
-static bool is_maximally_specific(const Class *cls, const Method *method) {
-    for (uint32_t at = 0; at <= cls->itable_mask; at++) {
+Method *method_maximally_specific(const Class *cls, const Class *interface, const Symbol *name,
+                                  const Symbol *descriptor) {
+    Method *method = inheritable_method(interface, name, descriptor);
+    for (uint32_t at = 0; method && at <= cls->itable_mask; at++) {
         const Class *other = cls->itable[at].interface;
-        if (other && class_itable_entry(other, method->holder) &&
-            inheritable_method(other, method->name, method->descriptor))
-            return false;
+        if (other && class_itable_entry(other, interface) && inheritable_method(other, name, descriptor))
+            return NULL;
     }
-    return true;
+    return method;
 }
 
 Method *method_lookup_default(const Class *cls, const Symbol *name, const Symbol *descriptor, bool *several) {
     Method *found = NULL;
     *several = false;
     for (uint32_t at = 0; at <= cls->itable_mask; at++) {
-        Method *method = inheritable_method(cls->itable[at].interface, name, descriptor);
-        if (!method || method->kind == METHOD_ABSTRACT || !is_maximally_specific(cls, method))
+        Method *method = method_maximally_specific(cls, cls->itable[at].interface, name, descriptor);
+        if (!method || method->kind == METHOD_ABSTRACT)
             continue;
         *several = found != NULL;
         if (*several)
@@ -53,11 +54,8 @@ Method *method_lookup_default(const Class *cls, const Symbol *name, const Symbol
 static Method *lookup_in_interfaces(const Class *cls, const Symbol *name, const Symbol *descriptor) {
     bool several;
     Method *found = method_lookup_default(cls, name, descriptor, &several);
-    for (uint32_t at = 0; !found && at <= cls->itable_mask; at++) {
-        Method *method = inheritable_method(cls->itable[at].interface, name, descriptor);
-        if (method && is_maximally_specific(cls, method))
-            found = method;
-    }
+    for (uint32_t at = 0; !found && at <= cls->itable_mask; at++)
+        found = method_maximally_specific(cls, cls->itable[at].interface, name, descriptor);
     return found;
 }
 
@@ -73,6 +71,17 @@ Method *method_lookup(const Class *cls, Text name_text, Text descriptor_text) {
             return method;
     }
     return lookup_in_interfaces(cls, name, descriptor);
+}
+
+Method *method_lookup_inherited(const Class *cls, const Method *resolved, uint16_t skipped, bool *several) {
+    for (const Class *holder = cls; holder; holder = holder->super) {
+        Method *method = class_declared_method_named(holder, resolved->name, resolved->descriptor);
+        bool is_hidden_from_interface =
+            method && holder != cls && class_is_interface(cls) && !(method->flags & ACC_PUBLIC);
+        if (method && !(method->flags & skipped) && !is_hidden_from_interface)
+            return method;
+    }
+    return method_lookup_default(cls, resolved->name, resolved->descriptor, several);
 }
 
 static bool is_handle_class(const Class *cls) {
@@ -92,41 +101,17 @@ static Method *lookup_polymorphic(const Class *cls, Text name) {
     return NULL;
 }
 
-static const char *access_word(uint16_t flags) {
-    return flags & ACC_PROTECTED ? "protected " : flags & ACC_PRIVATE ? "private " : "";
-}
-
-// `member` is "field A.x" or "method 'void A.m()'".
-static bool throw_inaccessible(Thread *t, const Class *caller, const Class *holder, uint16_t flags,
-                               const Buffer *member) {
-    BUFFER(where);
-    modules_describe_pair(&where, caller, holder);
-    return throw_new(t, ILLEGAL_ACCESS_ERROR, "class %s tried to access %s%s%s (%s)", CLASS_NAME(caller),
-                     flags & ACC_ABSTRACT ? "abstract " : "", access_word(flags), buffer_string(member),
-                     buffer_string(&where));
-}
-
-static bool check_constraints(Thread *t, const Class *caller, const Class *holder, const Symbol *name,
-                              const Symbol *descriptor) {
+bool field_check_constraints(Thread *t, const Class *caller, const Field *field) {
     Text violated;
-    if (caller->loader == holder->loader ||
-        constraints_add_descriptor(caller->loader, holder->loader, symbol_text(descriptor), &violated))
-        return true;
-    return throw_new(t, LINKAGE_ERROR,
-                     "loader constraint violation: when resolving %s \"%s\" the class loaders of the current class, "
-                     "%s, and of the defining class, %s, have different Class objects for the type %.*s",
-                     descriptor->chars[0] == '(' ? "method" : "field", name->chars, CLASS_NAME(caller),
-                     CLASS_NAME(holder), TEXT_ARGS(violated));
+    return constraints_add_descriptor(caller->loader, field->holder->loader, symbol_text(field->descriptor),
+                                      &violated) ||
+           throw_field_constraint(t, caller, field, violated);
 }
 
 static bool check_field(Thread *t, Class *caller, Class *cls, const Field *field) {
     bool is_allowed;
     TRY(access_to_member(t, caller, cls, field->holder, field->flags, &is_allowed));
-    if (is_allowed)
-        return check_constraints(t, caller, field->holder, field->name, field->descriptor);
-    BUFFER(member);
-    buffer_format(&member, "field %s.%s", CLASS_NAME(field->holder), field->name->chars);
-    return throw_inaccessible(t, caller, field->holder, field->flags, &member);
+    return is_allowed ? field_check_constraints(t, caller, field) : throw_inaccessible_field(t, caller, field);
 }
 
 Field *field_resolve(Thread *t, Class *caller, Class *cls, Text name, Text descriptor) {
@@ -144,12 +129,12 @@ static bool check_method(Thread *t, Class *caller, Class *cls, const Method *met
     bool is_allowed = class_is_array(cls) && symbol_is(method->name, TEXT("clone"));
     if (!is_allowed)
         TRY(access_to_member(t, caller, cls, method->holder, method->flags, &is_allowed));
-    if (is_allowed)
-        return method_is_polymorphic(method) ||
-               check_constraints(t, caller, method->holder, method->name, method->descriptor);
-    BUFFER(member);
-    buffer_format(&member, "method '%s'", METHOD_NAME(method));
-    return throw_inaccessible(t, caller, method->holder, method->flags, &member);
+    if (!is_allowed)
+        return throw_inaccessible_method(t, caller, method);
+    Text violated;
+    return constraints_add_descriptor(caller->loader, method->holder->loader, symbol_text(method->descriptor),
+                                      &violated) ||
+           throw_method_constraint(t, caller, cls, method, violated);
 }
 
 Method *method_resolve(Thread *t, Class *caller, Class *cls, Text name, Text descriptor, bool expects_interface) {
@@ -164,9 +149,7 @@ Method *method_resolve(Thread *t, Class *caller, Class *cls, Text name, Text des
     if (!method)
         method = lookup_polymorphic(cls, name);
     if (!method || (method->name->chars[0] == '<' && method->holder != cls)) {
-        BUFFER(signature);
-        method_append_signature(&signature, cls, name, descriptor);
-        throw_new(t, NO_SUCH_METHOD_ERROR, "'%s'", buffer_string(&signature));
+        throw_no_such_method(t, cls, name, descriptor);
         return NULL;
     }
     TRY_OR_NULL(!caller || check_method(t, caller, cls, method));

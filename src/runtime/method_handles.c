@@ -57,11 +57,9 @@ static bool check_member(Thread *t, const MemberReference *member, uint32_t hand
     if (is_interface == (tag == POOL_INTERFACE_METHOD))
         return member_resolve_method(t, member) != NULL;
     BUFFER(signature);
-    descriptor_append_type(&signature, descriptor_result(member->descriptor));
-    buffer_format(&signature, " %.*s(", TEXT_ARGS(member->name));
-    descriptor_append_parameters(&signature, member->descriptor);
+    method_append_signature(&signature, NULL, member->name, member->descriptor);
     return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR,
-                     "Inconsistent constant pool data in classfile for class %s. Method '%s)' at index %u is %s and "
+                     "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %u is %s and "
                      "should be %s",
                      member->named->name->chars, buffer_string(&signature), handle_index,
                      method_entry_name(!is_interface), method_entry_name(is_interface));

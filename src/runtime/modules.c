@@ -321,15 +321,11 @@ void modules_describe_class(Buffer *buffer, const Class *cls, bool with_parent) 
     append_place(buffer, cls, with_parent);
 }
 
-static void describe_apart(Buffer *buffer, const Class *first, const Class *second, bool with_parents) {
-    modules_describe_class(buffer, first, with_parents);
-    buffer_append(buffer, TEXT("; "));
-    modules_describe_class(buffer, second, with_parents);
-}
-
 void modules_describe_pair(Buffer *buffer, const Class *first, const Class *second) {
     if (class_module(first) != class_module(second)) {
-        describe_apart(buffer, first, second, false);
+        modules_describe_class(buffer, first, false);
+        buffer_append(buffer, TEXT("; "));
+        modules_describe_class(buffer, second, false);
         return;
     }
     class_append_name(buffer, first);
@@ -337,10 +333,6 @@ void modules_describe_pair(Buffer *buffer, const Class *first, const Class *seco
     class_append_name(buffer, second);
     buffer_append(buffer, TEXT(" are in "));
     append_place(buffer, first, false);
-}
-
-void modules_describe_pair_with_parents(Buffer *buffer, const Class *first, const Class *second) {
-    describe_apart(buffer, first, second, true);
 }
 
 static bool free_edge_of_loader(void *entry, void *loader) {

@@ -46,9 +46,7 @@ void package_export_to_unnamed(Package *package);
 bool modules_allow_access(const Class *caller, const Class *target, Buffer *reason);
 // Appends HotSpot's "A and B are in module java.base of loader 'bootstrap'", or its two-part form.
 void modules_describe_pair(Buffer *buffer, const Class *first, const Class *second);
-// The same, naming the parent of a loader that isn't built in, as the messages of loader constraints do.
-void modules_describe_pair_with_parents(Buffer *buffer, const Class *first, const Class *second);
-// Appends "A is in unnamed module of loader 'app'".
+// Appends "A is in unnamed module of loader 'app'", and if asked the parent of a loader that isn't built in.
 void modules_describe_class(Buffer *buffer, const Class *cls, bool with_parent);
 
 // The module in which the boot loader should look for a class of this package; NO_TEXT if it has none there.

@@ -5,6 +5,7 @@
 #include "runtime/access.h"
 #include "runtime/boxes.h"
 #include "runtime/call.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
 #include "runtime/members.h"
@@ -129,20 +130,15 @@ Method *resolve_special_target(Thread *t, Class *caller, Class *named, Method *r
         return method;
     Class *start =
         named != caller && !class_is_interface(named) && class_is_subtype(caller, named) ? caller->super : named;
-    if (start != named)
-        method = method_lookup(start, symbol_text(resolved->name), symbol_text(resolved->descriptor));
     bool several = false;
-    if (method->holder != start && class_is_interface(method->holder))
-        method_lookup_default(start, method->name, method->descriptor, &several);
-    if (several)
-        throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "Conflicting default methods: %s.%s", CLASS_NAME(start),
-                  method->name->chars);
-    else if (method_is_static(method))
-        throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "Expected instance not static method '%s'", METHOD_NAME(method));
-    else if (method->kind == METHOD_ABSTRACT)
-        throw_abstract_method(t, NULL, method);
-    else
+    if (start != named || resolved->holder != start)
+        method = method_lookup_inherited(start, resolved, ACC_STATIC, &several);
+    if (method && method->kind != METHOD_ABSTRACT)
         return method;
+    if (several)
+        throw_conflicting_defaults(t, start, resolved);
+    else
+        throw_abstract_method(t, NULL, method ? method : resolved, NULL);
     return NULL;
 }
 

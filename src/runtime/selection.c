@@ -1,16 +1,12 @@
 // selection.c: selects the method that a virtual or interface call runs (JVMS 5.4.6).
 #include "runtime/linking.h"
 
+#include "runtime/linkage_errors.h"
 #include "runtime/members.h"
 #include "runtime/throw.h"
 
 static Method *search(const Class *receiver, const Method *resolved, bool *several) {
-    for (const Class *cls = receiver; cls; cls = cls->super) {
-        Method *method = class_declared_method_named(cls, resolved->name, resolved->descriptor);
-        if (method && !(method->flags & (ACC_STATIC | ACC_PRIVATE)))
-            return method;
-    }
-    return method_lookup_default(receiver, resolved->name, resolved->descriptor, several);
+    return method_lookup_inherited(receiver, resolved, ACC_STATIC | ACC_PRIVATE, several);
 }
 
 static Method *select_from_vtable(const Class *receiver, Method *resolved) {
@@ -38,37 +34,15 @@ Method *method_try_select(const Class *receiver, Method *resolved) {
     return method && method->flags & ACC_PUBLIC && method->kind != METHOD_ABSTRACT ? method : NULL;
 }
 
-bool throw_abstract_method(Thread *t, const Class *receiver, const Method *resolved) {
-    if (!receiver)
-        return throw_new(t, ABSTRACT_METHOD_ERROR, "'%s'", METHOD_NAME(resolved));
-    BUFFER(signature);
-    method_append_signature(&signature, NULL, symbol_text(resolved->name), symbol_text(resolved->descriptor));
-    const Class *holder = resolved->holder;
-    const char *kind = class_is_interface(holder)     ? "interface"
-                       : holder->flags & ACC_ABSTRACT ? "abstract class"
-                                                      : "class";
-    return throw_new(
-        t, ABSTRACT_METHOD_ERROR,
-        "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
-        CLASS_NAME(receiver), resolved->kind == METHOD_ABSTRACT ? "abstract " : "", buffer_string(&signature), kind,
-        CLASS_NAME(holder));
-}
-
-bool throw_not_implemented(Thread *t, const Class *receiver, const Class *interface) {
-    return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "Class %s does not implement the requested interface %s",
-                     CLASS_NAME(receiver), CLASS_NAME(interface));
-}
-
 static bool check_selected(Thread *t, const Class *receiver, const Method *resolved, const Method *method,
                            bool several) {
     if (!method && several)
-        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "Conflicting default methods: %s.%s", CLASS_NAME(receiver),
-                         resolved->name->chars);
+        return throw_conflicting_defaults(t, receiver, resolved);
     if (method && !(method->flags & ACC_PUBLIC))
         return throw_new(t, ILLEGAL_ACCESS_ERROR, "'%s'", METHOD_NAME(method));
     if (!method || method->kind == METHOD_ABSTRACT)
-        return throw_abstract_method(t, receiver, resolved);
-    return method_check_override_constraints(t, method, resolved);
+        return throw_abstract_method(t, receiver, resolved, method);
+    return method_check_override_constraints(t, receiver, method, resolved);
 }
 
 Method *method_select(Thread *t, Class *receiver, Method *resolved) {

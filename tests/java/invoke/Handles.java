@@ -19,7 +19,9 @@ public class Handles {
         }
     }
 
-    abstract static class Polygon implements Shape {}
+    abstract static class Polygon implements Shape {
+        abstract int area();
+    }
 
     static class Square extends Polygon {
         static int made;
@@ -28,6 +30,10 @@ public class Handles {
 
         Square() {
             made++;
+        }
+
+        int area() {
+            return 49;
         }
 
         public int sides() {
@@ -121,7 +127,7 @@ public class Handles {
         Show.kind("private method", () -> lookup.findVirtual(String.class, "isLatin1", methodType(boolean.class)));
         Show.kind("private field", () -> lookup.findGetter(String.class, "hash", int.class));
         Show.kind("primitive", () -> lookup.findVirtual(int.class, "hashCode", number));
-        Show.kind("abstract", () -> Square.inside().findSpecial(Polygon.class, "sides", number, Square.class));
+        Show.kind("abstract", () -> Square.inside().findSpecial(Polygon.class, "area", number, Square.class));
     }
 
     static void combinations(Lookup lookup) throws Throwable {

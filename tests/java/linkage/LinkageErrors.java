@@ -142,7 +142,6 @@ public class LinkageErrors implements Opcodes {
         for (String receiver : List.of("s/Empty", "s/Unfinished", "s/Both", "s/Native")) {
             CLASSES.show("virtual " + receiver, call(receiver, INVOKEVIRTUAL, receiver, "m", false));
         }
-        CLASSES.show("conflict", call("s/Both", INVOKEINTERFACE, "s/Left", "m", true));
         CLASSES.show("abstract super", "s/Unfinished", "run");
         CLASSES.addInterface("s/Lower", "s/Left");
         CLASSES.addClass("s/Skipper", OBJECT, "s/Lower").function("run", call("s/Skipper", INVOKESPECIAL, "s/Left", "m", true));

@@ -76,5 +76,9 @@ public class LoaderConstraints implements Opcodes {
         inEachOrder("implementation", code -> Assembly.construct(code, "Doer"));
         throughAThirdLoader();
         endsWithItsLoader();
+        Assembly twice = newParent();
+        byte[] bytes = new Assembly().addClass("Token", Assembly.OBJECT).writer.toByteArray();
+        load("first definition", twice);
+        System.out.println(Assembly.outcome(() -> twice.define(bytes)));
     }
 }

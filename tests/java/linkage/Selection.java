@@ -69,8 +69,11 @@ public class Selection implements Opcodes {
                         addCall(caller, "i", "C", INVOKEINTERFACE, "I", true);
                         addCall(caller, "j", "C", INVOKEINTERFACE, "J", true);
                         addCall(caller, "c", "C", INVOKEVIRTUAL, "C", false);
-                        line.append(" " + brief(classes, "Caller", "i") + "," + brief(classes, "Caller", "j") + ","
-                            + brief(classes, "Caller", "c"));
+                        String outcomes = brief(classes, "Caller", "i") + "," + brief(classes, "Caller", "j") + ","
+                            + brief(classes, "Caller", "c");
+                        // For two defaults HotSpot's invokeinterface throws a subclass of the error that is specified.
+                        boolean conflict = i.equals("public") && j.equals("public") && !related;
+                        line.append(" " + (conflict ? outcomes.replace("AME", "ICCE") : outcomes));
                     }
                     System.out.println(line);
                 }

@@ -10,6 +10,8 @@ public class BootModules implements Opcodes {
             System.out.println(cls + " " + cls.getModule() + " " + cls.getPackage());
         }
         System.out.println(BootModules[].class.getModule() == ClassLoader.getSystemClassLoader().getUnnamedModule());
+        // This puts a class in a package of the boot loader that was loaded from nowhere.
+        java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, values) -> null);
         Set<String> packages = new HashSet<>();
         for (Package known : Package.getPackages()) {
             packages.add(known.getName());

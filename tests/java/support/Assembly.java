@@ -97,8 +97,11 @@ public class Assembly extends ClassLoader implements Opcodes {
         if (loaded != null || !drafts.containsKey(name)) {
             return loaded != null ? loaded : super.loadClass(name, resolve);
         }
-        byte[] bytes = drafts.get(name).writer.toByteArray();
-        return defineClass(name, bytes, 0, bytes.length);
+        return define(drafts.get(name).writer.toByteArray());
+    }
+
+    public Class<?> define(byte[] bytes) {
+        return defineClass(null, bytes, 0, bytes.length);
     }
 
     public Object call(String name, String function) throws Throwable {
@@ -109,10 +112,10 @@ public class Assembly extends ClassLoader implements Opcodes {
         }
     }
 
-    /** Shows a function's outcome twice if the second call differs from the first. */
+    /** Shows a function's outcome twice if the second call differs from the first in more than its causes. */
     public void show(String label, String name, String function) {
-        String first = outcome(() -> call(name, function)), second = outcome(() -> call(name, function));
-        System.out.println(label + ": " + first + (second.equals(first) ? "" : "\n  then: " + second));
+        String first = outcome(() -> call(name, function)), second = outcome(() -> call(name, function)).split("\n")[0];
+        System.out.println(label + ": " + first + (second.equals(first.split("\n")[0]) ? "" : "\n  then: " + second));
     }
 
     /** The same for code in a new class of the package `probe`. */
