@@ -17,6 +17,12 @@ typedef const char *OptionText; // -XX:Name=text
     X(Percent, max_ram_percentage, "MaxRAMPercentage", 25, "The largest heap as a share of the memory")             \
     X(Percent, initial_ram_percentage, "InitialRAMPercentage", 0, "The smallest heap as a share of the memory")     \
     X(Size, max_direct_memory, "MaxDirectMemorySize", 0, "Limit on direct buffers; 0 is the largest heap")          \
+    X(Size, max_metaspace_size, "MaxMetaspaceSize", 0, "Limit on class metadata; 0 is 1 GB")                        \
+    X(Flag, exit_on_out_of_memory, "ExitOnOutOfMemoryError", false, "Exit with status 3 when memory runs out")      \
+    X(Flag, crash_on_out_of_memory, "CrashOnOutOfMemoryError", false, "Abort when memory runs out")                 \
+    X(Text, on_out_of_memory, "OnOutOfMemoryError", NULL, "A shell command to run then; %p is the process")         \
+    X(Text, on_error, "OnError", NULL, "A shell command to run after a crash")                                      \
+    X(Text, error_file, "ErrorFile", NULL, "Where the crash report goes, if not to standard error")                 \
     X(Flag, ignore_unrecognized, "IgnoreUnrecognizedVMOptions", false, "Skip unknown options")                      \
     X(Flag, print_flags, "PrintFlagsFinal", false, "Print every flag's value")                                      \
     X(Flag, print_flags_help, "PrintFlagsHelp", false, "Print these tables")                                        \

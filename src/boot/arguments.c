@@ -1,4 +1,5 @@
 #include "boot/arguments.h"
+#include "base/compile_commands.h"
 #include "base/log.h"
 #include "base/options.h"
 #include "boot/flags.h"
@@ -11,7 +12,8 @@
 #include "os/machine.h"
 #include <errno.h>
 
-#define SMALLEST_HEAP (2 * MB)
+#define HEAP_GRANULE (2 * MB)
+#define LARGEST_HEAP (32 * GB)
 #define LARGEST_STACK GB
 
 // The words stay for as long as the VM runs: options point into them.
@@ -34,6 +36,8 @@ static bool read_property(UNUSED const char *word, const char *rest) {
 }
 
 static bool read_log(UNUSED const char *word, const char *rest) { return log_option_parse(rest); }
+
+static bool read_compile_command(UNUSED const char *word, const char *rest) { return compile_commands_add(rest); }
 
 static bool read_stack_size(const char *word, const char *rest) {
     size_t bytes;
@@ -123,6 +127,7 @@ static const struct OptionRow {
     {"-XX:-PrintGCDetails", EXACT},
     {"-XX:TieredStopAtLevel=0", EXACT, .means = "-Xint"},
     {"-XX:AutoBoxCacheMax=", PREFIX, .means = "-Djava.lang.Integer.IntegerCache.high="},
+    {"-XX:CompileCommand=", PREFIX, .read = read_compile_command},
     {"-XX:VMOptionsFile=", PREFIX}, // its words follow it
     {"-XX:", PREFIX, .read = read_flag},
     {"-ea", OPTIONAL_LIST, .read = read_assertions},
@@ -148,7 +153,6 @@ static const struct OptionRow {
     {"-agentlib:", PREFIX, .missing = MISSING_AGENTS},
     {"-agentpath:", PREFIX, .missing = MISSING_AGENTS},
     {"-Xrun", PREFIX, .missing = MISSING_AGENTS},
-    {"--patch-module=java.base=", PREFIX, .missing = "patching java.base"},
 };
 
 static bool apply_option(const char *word, const char *spelling, bool skip_unknown);
@@ -254,14 +258,12 @@ static bool is_from_launcher(const char *word) {
 }
 
 static size_t share_of_memory(double percentage) {
-    return align_up((size_t)((double)os_memory_limit() * percentage / 100), SMALLEST_HEAP);
+    size_t bytes = (size_t)((double)os_memory_limit() * percentage / 100);
+    return MIN(align_up(bytes, HEAP_GRANULE), LARGEST_HEAP);
 }
 
-static bool settle_sizes(void) {
-    if (flags_was_given(&options.max_heap_size) && options.max_heap_size < SMALLEST_HEAP)
-        return log_error("Too small maximum heap: %zu bytes. Give a unit, as in -Xmx512m.", options.max_heap_size);
-    if (options.max_heap_size && options.initial_heap_size > options.max_heap_size)
-        return log_error("Initial heap size set to a larger value than the maximum heap size");
+// The collector checks the sizes, and chooses them where no option does.
+static void settle_sizes(void) {
     if (!options.max_heap_size && flags_was_given(&options.max_ram_percentage))
         options.max_heap_size = MAX(share_of_memory(options.max_ram_percentage), options.initial_heap_size);
     if (!options.initial_heap_size && flags_was_given(&options.initial_ram_percentage)) {
@@ -271,7 +273,6 @@ static bool settle_sizes(void) {
     }
     if (options.thread_stack_kb == 0)
         options.thread_stack_kb = 1024;
-    return true;
 }
 
 bool arguments_parse(const JavaVMInitArgs *arguments) {
@@ -285,7 +286,7 @@ bool arguments_parse(const JavaVMInitArgs *arguments) {
         if (!is_from_launcher(words.items[i]))
             LIST_PUSH(options.arguments, words.items[i]);
     }
-    TRY(settle_sizes() && properties_finish() && log_outputs_open());
-    flags_print_requested();
+    settle_sizes();
+    TRY(properties_finish() && log_outputs_open());
     return true;
 }

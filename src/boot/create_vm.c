@@ -1,6 +1,7 @@
 // create_vm.c: the invocation interface's entry points, and the order of start-up and shut-down.
 #include "base/options.h"
 #include "boot/arguments.h"
+#include "boot/flags.h"
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "jdk/library_boot.h"
@@ -44,6 +45,7 @@ static Thread *start(Buffer *error) {
     java_thread_jni_functions = &jni_functions;
     compiled_setup();
     TRY_OR_NULL(heap_setup(error) && boot_path_setup(error) && jni_setup(error));
+    flags_print_requested();
     Thread *t = thread_attach(0);
     if (!t) {
         buffer_format(error, "There is no memory for the main thread's stack");

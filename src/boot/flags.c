@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "boot/foreign_flags.h"
 #include "boot/option_words.h"
+#include "gc/heap.h"
 #include <inttypes.h>
 
 typedef enum { KIND_Flag, KIND_Number, KIND_Size, KIND_Percent, KIND_Text } FlagKind;
@@ -184,6 +185,7 @@ static void print_foreign_help(void) {
 }
 
 void flags_print_requested(void) {
+    options.max_heap_size = heap_max_bytes();
     if (options.print_given_flags)
         print_flags("", print_if_given, "\n");
     if (options.print_flags)

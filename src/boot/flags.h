@@ -10,5 +10,5 @@ MUST_CHECK bool flags_set(const char *setting, const char *spelling);
 bool flags_was_given(const void *member);
 // Says that the option needs something that Tamp lacks, and returns false.
 bool flags_refuse(const char *spelling, const char *missing);
-// Prints the listings that the flags themselves ask for.
+// Prints the listings that the flags themselves ask for, once the heap has its size.
 void flags_print_requested(void);

@@ -1,5 +1,8 @@
+import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Answers each argument with one line: a fact about the VM, or else the system property of that name. */
 public class Report {
@@ -13,6 +16,9 @@ public class Report {
             case "direct" -> ByteBuffer.allocateDirect(2 << 20).capacity();
             case "opened" -> String.class.getDeclaredField("value").trySetAccessible();
             case "collect" -> collect();
+            case "fill" -> fill();
+            case "dropped" -> defineClasses(false);
+            case "kept" -> defineClasses(true);
             case "child" -> child();
             default -> System.getProperty(question);
         };
@@ -23,6 +29,31 @@ public class Report {
             System.gc();
         }
         return "collected";
+    }
+
+    static String fill() {
+        try {
+            for (List<long[]> kept = new ArrayList<>();;) {
+                kept.add(new long[10_000]);
+            }
+        } catch (OutOfMemoryError e) {
+            return e.getMessage();
+        }
+    }
+
+    static String defineClasses(boolean keep) throws Exception {
+        byte[] bytes = Report.class.getResourceAsStream("Report.class").readAllBytes();
+        List<Class<?>> kept = new ArrayList<>();
+        try {
+            for (int i = 0; i < 5000; i++) {
+                Class<?> copy = MethodHandles.lookup().defineHiddenClass(bytes, false).lookupClass();
+                kept.add(keep ? copy : null);
+            }
+            return "defined";
+        } catch (OutOfMemoryError e) {
+            kept.clear();
+            return e.getMessage();
+        }
     }
 
     static String child() throws Exception {

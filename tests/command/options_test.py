@@ -1,5 +1,6 @@
 """The VM's options, through the launcher."""
 
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -72,9 +73,6 @@ class OptionsTest(CommandCase):
             "-XX:maxheapsize=1g": "Did you mean -XX:MaxHeapSize=VALUE?",
             "-Xcmop": "Did you mean -Xcomp?",
             "-Xmx1.5g": "'1.5g' is not a size",
-            "-Xmx512": "Give a unit",
-            "-Xmx64g": "GB",
-            "-Xms2g -Xmx1g": "larger value than the maximum",
             "-XX:MaxRAMPercentage=150": "percentage from 0 to 100",
             "-XX:+UseZGC": "does not support a concurrent collector",
             "-javaagent:agent.jar": "does not support agents",
@@ -85,6 +83,43 @@ class OptionsTest(CommandCase):
         }.items():
             with self.subTest(flags):
                 self.assert_refused(self.tamp("java", *flags.split(), "-version"), message)
+
+    def test_impossible_heaps(self) -> None:
+        for flags, message in [("-Xmx512", "Too small"), ("-Xmx64g", "32 GB"), ("-Xms2g -Xmx1g", "larger value")]:
+            result = self.tamp("java", *flags.split(), "-version")
+            self.assertEqual(result.returncode, 1)
+            self.assertIn(message, result.stderr)
+        self.assertGreater(int(self.report("-XX:MaxRAM=1t -XX:MaxRAMPercentage=75", "heap")[0]), 20_000)
+
+    def test_running_out_of_memory(self) -> None:
+        command = ["-Xmx16m", "-cp", self.classes, "Report", "fill"]
+        self.assertEqual(
+            self.output("java", "-XX:OnOutOfMemoryError=test %p = $PPID && echo ran", *command), "ran\nJava heap space"
+        )
+        exited = self.tamp("java", "-XX:+ExitOnOutOfMemoryError", *command)
+        self.assertEqual(
+            (exited.returncode, exited.stdout), (3, "Terminating due to java.lang.OutOfMemoryError: Java heap space\n")
+        )
+        crashed = self.tamp(
+            "java",
+            "-XX:+CrashOnOutOfMemoryError",
+            "-XX:ErrorFile=crash-%p.log",
+            "-XX:OnError=cat crash-%p.log",
+            *command,
+        )
+        self.assertEqual(crashed.returncode, -signal.SIGABRT)
+        self.assertIn("Report.fill", crashed.stdout)
+
+    def test_class_metadata_can_be_limited(self) -> None:
+        self.assertEqual(self.report("-XX:MaxMetaspaceSize=16m", "dropped kept"), ["defined", "Metaspace"])
+
+    def test_methods_can_be_kept_from_the_compiler(self) -> None:
+        flags = (
+            "-Xcomp -XX:+PrintCompilation -XX:CompileCommand=compileonly,Report::* -XX:CompileCommand=exclude,*.main"
+        )
+        compiled = "\n".join(self.report(flags, "processors"))
+        self.assertIn("answer", compiled)
+        self.assertNotRegex(compiled, "main|java.lang")
 
     def test_unknown_flags_can_be_skipped(self) -> None:
         self.assertEqual(self.report("-XX:+Unheard -Xodd -XX:+IgnoreUnrecognizedVMOptions -Da=1", "a"), ["1"])

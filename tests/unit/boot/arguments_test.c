@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "boot/arguments.h"
+#include "boot/foreign_flags.h"
 #include "boot/option_words.h"
 #include "unit.h"
 
@@ -92,6 +93,15 @@ static void wrong_options_are_refused(UNUSED void **state) {
         assert_false(parse(wrong[i]));
 }
 
+#define AS_NAME(type, member, name, initial, meaning) name,
+static void no_flag_is_both_live_and_foreign(UNUSED void **state) {
+    static const char *const live[] = {OPTIONS(AS_NAME)};
+    for (const ForeignFlags *group = foreign_flags; group->names; group++)
+        for (const char *const *name = group->names; *name; name++)
+            for (size_t i = 0; i < COUNT_OF(live); i++)
+                assert_string_not_equal(*name, live[i]);
+}
+
 int main(void) {
     setenv("JAVA_HOME", TEST_JDK, true);
     const struct CMUnitTest tests[] = {
@@ -102,6 +112,7 @@ int main(void) {
         cmocka_unit_test(assertion_rules_keep_their_order),
         cmocka_unit_test(log_selections_follow_tags),
         cmocka_unit_test(wrong_options_are_refused),
+        cmocka_unit_test(no_flag_is_both_live_and_foreign),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
