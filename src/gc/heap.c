@@ -17,13 +17,6 @@ enum { MIN_TLAB = 1024, MAX_TLAB = 32 * 1024, STRESS_TLAB = 1024, STRESS_FULL_PE
 
 static Space eden = {.kind = REGION_EDEN};
 
-// One thread at a time stops the world, so that those who ran out together cause one collection.
-static struct {
-    Mutex lock;
-    Condition ended;
-    bool is_taken;
-} turn;
-
 // As the stock JVM has it: a quarter of the memory, or half of a small one.
 static size_t default_heap_size(void) {
     size_t memory = options.max_ram ? options.max_ram : os_memory_limit();
@@ -89,28 +82,15 @@ static void *try_allocate(Thread *t, size_t bytes) {
     return accept(t, chunk);
 }
 
-// False if another thread had the turn, in which case it has collected by now.
-static bool take_turn(Thread *t) {
-    LOCKED(&turn.lock);
-    if (turn.is_taken) {
-        thread_wait(t, &turn.ended, &turn.lock, WAIT_FOREVER);
-        return false;
-    }
-    turn.is_taken = true;
-    return true;
-}
-
+// False if another thread collected first: those who run out together cause one pause.
 static bool stop_world(Thread *t) {
-    TRY(take_turn(t));
-    safepoint_begin(t);
-    return true;
-}
-
-static void resume_world(Thread *t) {
-    safepoint_end(t);
-    LOCKED(&turn.lock);
-    turn.is_taken = false;
-    condition_broadcast(&turn.ended);
+    uint64_t seen = statistics_collection_number();
+    threads_lock(t);
+    bool is_first = statistics_collection_number() == seen;
+    if (is_first)
+        safepoint_begin(t);
+    threads_unlock();
+    return is_first;
 }
 
 static void begin_collection(CollectionKind kind, const char *cause) {
@@ -173,7 +153,7 @@ static void collect_for_stress(Thread *t) {
     bool is_young = (statistics_collection_number() + 1) % STRESS_FULL_PERIOD && !sizing_full_cause();
     if (!is_young || !collect_young("Stress"))
         collect_full("Stress", FULL_NEEDED);
-    resume_world(t);
+    safepoint_end(t);
 }
 
 void *heap_allocate_slow(Thread *t, size_t bytes) {
@@ -185,17 +165,16 @@ void *heap_allocate_slow(Thread *t, size_t bytes) {
             return memory;
         if (stop_world(t)) {
             memory = collect_and_allocate(t, bytes);
-            resume_world(t);
+            safepoint_end(t);
             return memory;
         }
     }
 }
 
 void heap_collect(Thread *t) {
-    while (!stop_world(t))
-        continue;
+    safepoint_begin(t);
     collect_full("System.gc()", FULL_REQUESTED);
-    resume_world(t);
+    safepoint_end(t);
 }
 
 size_t heap_max_bytes(void) { return (size_t)(regions.limit - regions.first) << REGION_SHIFT; }

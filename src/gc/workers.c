@@ -18,13 +18,12 @@ static struct {
 static int64_t busy_nanos[MAX_WORKERS];
 
 uint32_t workers_limit(void) {
-    static uint32_t limit;
-    if (!limit) {
-        uint32_t processors = os_processor_count();
-        int64_t wanted = processors <= 8 ? processors : 8 + (processors - 8) * 5 / 8;
-        limit = (uint32_t)MIN(options.gc_threads > 0 ? options.gc_threads : wanted, MAX_WORKERS);
-    }
-    return limit;
+    static uint32_t processors;
+    if (options.gc_threads > 0)
+        return (uint32_t)MIN(options.gc_threads, MAX_WORKERS);
+    if (!processors)
+        processors = os_processor_count();
+    return processors <= 8 ? processors : MIN(8 + (processors - 8) * 5 / 8, MAX_WORKERS);
 }
 
 static void run_timed(void (*task)(uint32_t worker), uint32_t worker) {
