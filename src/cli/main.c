@@ -2,6 +2,7 @@
 #include "base/version.h"
 #include "cli/home.h"
 #include "cli/jdk.h"
+#include "cli/layout.h"
 #include "cli/support.h"
 #include <errno.h>
 #include <stdio.h>
@@ -17,6 +18,7 @@ static const char usage[] = "Tamp is a Java virtual machine for the installed Op
                             "Usage:\n"
                             "  tamp COMMAND [ARGS...]  Run java, javac, mvn or any program with Tamp as its Java\n"
                             "  tamp home [JDK]         Print a JAVA_HOME that runs the JDK (default: the one on PATH)\n"
+                            "  tamp layout CLASS...    Print where a class's fields lie; see 'tamp layout --help'\n"
                             "  tamp --help             Print this text\n"
                             "  tamp --version          Print Tamp's version\n"
                             "\n"
@@ -25,27 +27,21 @@ static const char usage[] = "Tamp is a Java virtual machine for the installed Op
                             "  tamp java -XX:+PrintFlagsFinal -version\n"
                             "  export JAVA_HOME=$(tamp home)\n";
 
-static int finish_output(void) {
-    if (fflush(stdout) != 0)
-        cli_fail(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
-    return EXIT_SUCCESS;
-}
-
 static int print_help(UNUSED char **arguments) {
     fputs(usage, stdout);
-    return finish_output();
+    return cli_finish_output();
 }
 
 static int print_version(UNUSED char **arguments) {
     puts("tamp " TAMP_VERSION);
-    return finish_output();
+    return cli_finish_output();
 }
 
 static int print_home(char **arguments) {
     if (arguments[0] && (arguments[1] || arguments[0][0] == '-'))
         cli_fail(EXIT_USAGE, "usage: tamp home [JDK]");
     puts(home_prepare(jdk_find(arguments[0])));
-    return finish_output();
+    return cli_finish_output();
 }
 
 static _Noreturn void run_command(char **command) {
@@ -66,8 +62,8 @@ static const struct {
     const char *name;
     int (*run)(char **arguments); // those after the name, ending in NULL
 } subcommands[] = {
-    {"home", print_home}, {"--help", print_help},       {"-h", print_help},
-    {"help", print_help}, {"--version", print_version},
+    {"home", print_home}, {"layout", layout_command}, {"--help", print_help},
+    {"-h", print_help},   {"help", print_help},       {"--version", print_version},
 };
 
 int main(int count, char **arguments) {

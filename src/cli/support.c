@@ -1,10 +1,12 @@
 #include "cli/support.h"
 #include "base/arena.h"
 #include "base/text.h"
+#include <errno.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 void cli_fail(int status, const char *format, ...) {
@@ -37,4 +39,10 @@ char *cli_ancestor(const char *path, int levels) {
     while (levels-- > 0)
         resolved = dirname(resolved);
     return cli_format("%s", resolved);
+}
+
+int cli_finish_output(void) {
+    if (fflush(stdout) != 0)
+        cli_fail(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
+    return EXIT_SUCCESS;
 }

@@ -11,3 +11,5 @@ char *cli_join(const char *folder, const char *name);
 bool cli_exists(const char *path);
 // The path with its links resolved and its last `levels` names removed, or NULL if it does not exist.
 char *cli_ancestor(const char *path, int levels);
+// Returns the status for success, once all the output has been written.
+int cli_finish_output(void);

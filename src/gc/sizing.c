@@ -28,6 +28,7 @@ static struct {
     double young_cost;    // a decaying average
     int64_t last_end, last_full_end;
     uint32_t thrashing;
+    bool is_old_full; // as of the last collection, since new large objects may well be dead by the next
 } state;
 
 static size_t region_bytes(uint32_t count) { return (size_t)count << REGION_SHIFT; }
@@ -80,6 +81,8 @@ void sizing_after_young(int64_t pause_nanos, size_t copied_bytes) {
     state.young_cost = (state.young_cost + cost_since(&state.last_end, pause_nanos)) / 2;
     state.expected_copy = MAX(copied_bytes, state.expected_copy / 2);
     state.thrashing = 0;
+    // Past its limit, or garbage has taken most of what was free.
+    state.is_old_full = old_bytes() > state.old_limit || capacity() - old_bytes() < sizing_free_bytes() / 4;
 
     size_t survivors = region_bytes(regions.counts[REGION_SURVIVOR]);
     size_t ceiling = MIN(MAX(EDEN_ALLOWANCE, state.live_bytes + survivors), capacity() / 3);
@@ -90,7 +93,7 @@ void sizing_after_young(int64_t pause_nanos, size_t copied_bytes) {
     state.wanted_eden = MAX(MIN(state.wanted_eden, ceiling), MIN_EDEN);
 
     // Copying the same objects again and again makes pauses long.
-    if (survivors > sizing.eden_bytes / 16)
+    if (copied_bytes > sizing.eden_bytes / 16)
         sizing.tenuring_age = 1;
     else if (sizing.tenuring_age < MAX_TENURING_AGE)
         sizing.tenuring_age++;
@@ -104,6 +107,7 @@ void sizing_after_full(int64_t pause_nanos, bool was_requested) {
     bool is_futile =
         !was_requested && recent_cost > THRASHING_COST && free_bytes() < capacity() / THRASHING_FREE_DIVISOR;
     state.thrashing = is_futile ? state.thrashing + 1 : 0;
+    state.is_old_full = false;
     state.live_bytes = old_bytes();
     state.expected_copy /= 2;
     if (was_requested)
@@ -119,9 +123,7 @@ bool sizing_metadata_is_full(void) { return metaspace_used_bytes() > state.metad
 const char *sizing_full_cause(void) {
     if (sizing_metadata_is_full())
         return "Metadata GC Threshold";
-    // Garbage has taken most of what was free, or the survivors would not fit.
-    bool is_cramped = capacity() - old_bytes() < sizing_free_bytes() / 4 || free_bytes() <= state.expected_copy / 2;
-    return is_cramped || old_bytes() > state.old_limit ? "Ergonomics" : NULL;
+    return state.is_old_full || free_bytes() <= state.expected_copy / 2 ? "Ergonomics" : NULL;
 }
 
 bool sizing_take_thrashing(void) {

@@ -25,8 +25,8 @@ static Class *declare(Class *super, const char *letters) {
     uint32_t count = (uint32_t)strlen(letters);
     Field *fields = METASPACE_ARRAY(&space, Field, count + 1);
     for (uint32_t i = 0; i < count; i++)
-        fields[i] = (Field){.type = type_of_letter((char)toupper(letters[i])),
-                            .flags = islower(letters[i]) ? ACC_STATIC : 0};
+        fields[i] =
+            (Field){.type = type_of_letter((char)toupper(letters[i])), .flags = islower(letters[i]) ? ACC_STATIC : 0};
     return new_class((Class){.super = super, .fields = fields, .field_count = count});
 }
 
