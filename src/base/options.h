@@ -48,6 +48,17 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, print_compilation, "PrintCompilation", false, "Print a line for each compilation")                      \
     X(Size, code_cache_size, "ReservedCodeCacheSize", 240 * MB, "Room for compiled code")                           \
     X(Flag, write_perf_map, "WritePerfMap", false, "Name compiled code for perf, in /tmp/perf-PID.map")             \
+    X(Flag, enable_jit, "EnableJIT", false, "Use the compiler")                                                     \
+    X(Number, compile_threshold, "CompileThreshold", 2000, "Calls before a method is compiled")                     \
+    X(Number, loop_threshold, "BackEdgeThreshold", 30000, "Trips before a running loop is compiled")                \
+    X(Flag, inline_calls, "Inline", true, "Inline calls")                                                           \
+    X(Flag, use_intrinsics, "InlineIntrinsics", true, "Use the compiler's own forms of library methods")            \
+    X(Flag, escape_analysis, "DoEscapeAnalysis", true, "Leave out objects that don't escape")                       \
+    X(Flag, optimize_loops, "OptimizeLoops", true, "Move work and range checks out of loops")                       \
+    X(Text, compile_only, "CompileOnly", NULL, "Compile only methods whose Class::name holds this text")            \
+    X(Number, first_compilation, "CIStart", 0, "Skip the compilations numbered below this")                         \
+    X(Number, last_compilation, "CIStop", -1, "Skip the compilations numbered above this")                          \
+    X(Text, print_ir, "PrintIR", NULL, "Print the IR of methods whose Class::name holds this text")                 \
     X(Flag, deoptimize_a_lot, "DeoptimizeALot", false, "Stress: deoptimise at every chance")
 
 typedef struct {

@@ -15,13 +15,14 @@ static void expect(const Checker *checker, bool holds, const char *what) {
         return;
     BUFFER(text);
     ir_print(checker->graph, &text);
-    log_print("%s", buffer_string(&text));
+    log_print(stderr, "%s", buffer_string(&text));
     FATAL("after %s, at v%u: %s", checker->pass, checker->node ? checker->node->id : 0, what);
 }
 
 static void check_input(const Checker *checker, const Node *input, const Block *user) {
     expect(checker, !input->replacement && input->type != VALUE_NONE, "an input has no value");
-    expect(checker, node_is(input, IS_CONSTANT) || (input->mark == checker->defined && block_dominates(input->block, user)),
+    expect(checker,
+           node_is(input, IS_CONSTANT) || (input->mark == checker->defined && block_dominates(input->block, user)),
            "an input is not defined on every path");
 }
 

@@ -2,7 +2,8 @@
 #include "jit/broker.h"
 #include "jit/fold.h"
 
-// An entry of the value-numbering table: in the blocks that `block` dominates, what `key` computes or accesses is `value`.
+// An entry of the value-numbering table: in the blocks that `block` dominates, what `key` computes or accesses is
+// `value`.
 struct KnownValue {
     KnownValue *next;
     Node *key, *value;
@@ -14,7 +15,8 @@ void emitter_init(Emitter *e, Graph *graph, uint32_t expected_nodes) {
     uint32_t buckets = 64;
     while (buckets < expected_nodes / 2)
         buckets *= 2;
-    *e = (Emitter){.graph = graph, .buckets = ARENA_ARRAY(graph->arena, KnownValue *, buckets), .bucket_mask = buckets - 1};
+    *e = (Emitter){
+        .graph = graph, .buckets = ARENA_ARRAY(graph->arena, KnownValue *, buckets), .bucket_mask = buckets - 1};
 }
 
 void emitter_resume(Emitter *e, Block *block) {
@@ -146,7 +148,7 @@ Node *emit_add_constant(Emitter *e, Node *x, int64_t addend) {
 
 Node *emit_narrow(Emitter *e, BasicType type, Node *x) {
     if (type == TYPE_BOOLEAN)
-        return emit_binary(e, IR_AND, x, constant_int(e->graph, UINT8_MAX));
+        return emit_binary(e, IR_AND, x, constant_int(e->graph, 1));
     if (type != TYPE_BYTE && type != TYPE_CHAR && type != TYPE_SHORT)
         return x;
     Node *node = NODE(e->graph, IR_NARROW, VALUE_I32, x);

@@ -39,18 +39,12 @@ static Answer answer_of(bool yes) { return yes ? ANSWER_YES : ANSWER_NO; }
 
 Stamp stamp_of_type(BasicType type, Class *klass) {
     switch (type) {
-    case TYPE_BOOLEAN:
-        return stamp_of_range(0, UINT8_MAX);
-    case TYPE_BYTE:
-        return stamp_of_range(INT8_MIN, INT8_MAX);
-    case TYPE_CHAR:
-        return stamp_of_range(0, UINT16_MAX);
-    case TYPE_SHORT:
-        return stamp_of_range(INT16_MIN, INT16_MAX);
-    case TYPE_REFERENCE:
-        return (Stamp){.klass = klass, .exact = klass && broker_is_final(klass)};
-    default:
-        return stamp_of_range(INT32_MIN, INT32_MAX);
+    case TYPE_BOOLEAN: return stamp_of_range(0, 1);
+    case TYPE_BYTE: return stamp_of_range(INT8_MIN, INT8_MAX);
+    case TYPE_CHAR: return stamp_of_range(0, UINT16_MAX);
+    case TYPE_SHORT: return stamp_of_range(INT16_MIN, INT16_MAX);
+    case TYPE_REFERENCE: return (Stamp){.klass = klass, .exact = klass && broker_is_final(klass)};
+    default: return stamp_of_range(INT32_MIN, INT32_MAX);
     }
 }
 
@@ -183,7 +177,8 @@ static Answer decide_class_index(const Block *block, const Node *a, const Node *
 }
 
 static uint32_t known_relation(const Block *block, Comparison c) {
-    static const uint8_t of_answer[] = {[ANSWER_UNKNOWN] = ANY_ORDER, [ANSWER_NO] = LESS | GREATER, [ANSWER_YES] = EQUAL};
+    static const uint8_t of_answer[] = {
+        [ANSWER_UNKNOWN] = ANY_ORDER, [ANSWER_NO] = LESS | GREATER, [ANSWER_YES] = EQUAL};
     uint32_t relation = recorded_relation(block, c.a, c.b);
     if (c.test.condition >= COND_SUBTYPE)
         return relation & of_answer[decide_subtype(block, c.a, c.b)];

@@ -37,6 +37,9 @@ static inline bool node_is_constant(const Node *node, int64_t bits) {
     return node->op == IR_CONSTANT && node->bits == bits;
 }
 
+// The probability of a path that has to be there but is not expected to run.
+#define RARE 1e-5F
+
 // A block that has no edges yet, and that graph_order_blocks will find once it is reachable.
 Block *block_new(Graph *graph);
 void block_append(Block *block, Node *node);

@@ -61,7 +61,8 @@ typedef enum { FENCE_PUBLISH, FENCE_RELEASE, FENCE_ACQUIRE, FENCE_FULL } FenceKi
 typedef struct {
     uint32_t number; // its place in Graph.objects
     Class *klass;
-    Class *mirrored; // the class that it is the mirror of, or NULL
+    Class *mirrored;            // the class that it is the mirror of, or NULL
+    uint32_t stable_dimensions; // of an array whose elements, once set, never change
     Node *node;
 } ObjectConstant;
 

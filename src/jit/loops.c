@@ -1,6 +1,7 @@
 // loops.c: loop-invariant motion and range-check elimination.
-// The GOTO into a loop holds the frame state there, unless guessing has failed for that loop before. A guard that is moved
-// out takes that state, so it may fail where the original would never have run, and the interpreter then runs the loop.
+// The GOTO into a loop holds the frame state there, unless guessing has failed for that loop before. A guard that is
+// moved out takes that state, so it may fail where the original would never have run, and the interpreter then runs the
+// loop.
 #include "jit/broker.h"
 #include "jit/cfg.h"
 #include "jit/fold.h"
@@ -58,6 +59,7 @@ static bool element_exists_before(Hoister *h, const Node *load) {
     Emitter *e = &h->emitter;
     int32_t skipped = (load->access.offset - ARRAY_DATA_OFFSET) >> type_log2_size(load->access.type);
     Node *index = load->inputs[1] ? emit_add_constant(e, load->inputs[1], skipped) : constant_int(e->graph, skipped);
+    TRY(!load->inputs[1] || stamp_at(e->block, load->inputs[1]).low >= 0);
     return holds_before(h, comparison(COND_BELOW, index, emit_array_length(e, load->inputs[0])));
 }
 
@@ -73,15 +75,11 @@ static bool can_hoist_load(Hoister *h, const Node *load, bool may_guess) {
 
 static bool can_hoist(Hoister *h, const Node *node, bool may_guess) {
     switch (node->op) {
-    case IR_LOAD:
-        return can_hoist_load(h, node, may_guess);
-    case IR_INDEX_OF_CLASS:
-        return is_non_null_before(h, node->inputs[0]);
+    case IR_LOAD: return can_hoist_load(h, node, may_guess);
+    case IR_INDEX_OF_CLASS: return is_non_null_before(h, node->inputs[0]);
     case IR_DIV:
-    case IR_REM:
-        return value_is_float(node->type) || node->inputs[1]->op == IR_CONSTANT;
-    default:
-        return node_is(node, IS_PURE);
+    case IR_REM: return value_is_float(node->type) || node->inputs[1]->op == IR_CONSTANT;
+    default: return node_is(node, IS_PURE);
     }
 }
 
@@ -128,7 +126,8 @@ static void find_loop_test(Hoister *h, const Block *block) {
         return;
     bool stays_if_true = loop_contains(h->loop, block->successors.items[0]);
     Block *body = block->successors.items[!stays_if_true];
-    Comparison c = stays_if_true ? comparison_of_node(block->last) : comparison_negated(comparison_of_node(block->last));
+    Comparison c =
+        stays_if_true ? comparison_of_node(block->last) : comparison_negated(comparison_of_node(block->last));
     if (loop_always_runs(h->loop, body) && !match_loop_test(h, body, c))
         match_loop_test(h, body, (Comparison){test_swapped(c.test), c.b, c.a});
 }
@@ -140,7 +139,9 @@ static bool guard_sum_fits(Hoister *h, Node *x, int64_t addend) {
 }
 
 // From the limit to the furthest value that the counter has in the body.
-static int64_t last_from_limit(const LoopTest *test) { return (test->inclusive ? 0 : test->step > 0 ? -1 : 1) - test->offset; }
+static int64_t last_from_limit(const LoopTest *test) {
+    return (test->inclusive ? 0 : test->step > 0 ? -1 : 1) - test->offset;
+}
 
 static bool guard_against_wrapping(Hoister *h) {
     LoopTest *test = &h->test;
@@ -167,7 +168,8 @@ static bool predicate_range_check(Hoister *h, const Node *guard) {
     const LoopTest *test = &h->test;
     Graph *graph = h->emitter.graph;
     Comparison c = comparison_of_node(guard);
-    TRY(test->body && block_dominates(test->body, guard->block) && c.a->type == VALUE_I32 && is_invariant(h->loop, c.b));
+    TRY(test->body && block_dominates(test->body, guard->block) && c.a->type == VALUE_I32 &&
+        is_invariant(h->loop, c.b));
     bool checks_sign = c.test.condition == COND_GREATER_EQUAL && node_is_constant(c.b, 0);
     TRY(checks_sign || c.test.condition == COND_BELOW || c.test.condition == COND_LESS);
     Linear index = linear_form(h->loop, c.a);
@@ -222,8 +224,8 @@ static void optimise_loop(Hoister *h, Loop *loop) {
             optimise_block(h, h->emitter.graph->blocks.items[id]);
     if (is_short(h))
         FOR_EACH_NODE(node, loop->header)
-            if (node->op == IR_POLL)
-                node_remove(node);
+    if (node->op == IR_POLL)
+        node_remove(node);
     block_append(preheader, jump);
 }
 

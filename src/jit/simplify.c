@@ -30,6 +30,19 @@ static void simplify_if(Emitter *e, Node *node) {
         end_with_goto(e->graph, block, block->successors.items[answer == ANSWER_NO]);
         return;
     }
+    for (uint32_t side = 0; side < 2; side++) {
+        Block *exit = block->successors.items[side];
+        Block *other = block->successors.items[!side];
+        if (exit->first->op == IR_DEOPTIMIZE) {
+            emit_guard(e, side ? c : comparison_negated(c), exit->first->reason, exit->first->state);
+            end_with_goto(e->graph, block, other);
+            return;
+        }
+        if (exit->last->op == IR_DEOPTIMIZE) {
+            exit->probability = RARE;
+            other->probability = 1 - RARE;
+        }
+    }
     node->test = c.test;
     node->inputs[0] = c.a;
     node->inputs[1] = c.b;
@@ -61,15 +74,9 @@ static void simplify_node(Emitter *e, Node *node) {
             node_remove(node);
         }
         break;
-    case IR_GUARD:
-        emit_guard(e, comparison_of_node(node), node->reason, node->state);
-        break;
-    case IR_IF:
-        simplify_if(e, node);
-        break;
-    case IR_SWITCH:
-        simplify_switch(e, node);
-        break;
+    case IR_GUARD: emit_guard(e, comparison_of_node(node), node->reason, node->state); break;
+    case IR_IF: simplify_if(e, node); break;
+    case IR_SWITCH: simplify_switch(e, node); break;
     default: {
         Node *value = emit(e, node);
         if (value != node)
@@ -109,9 +116,9 @@ void simplify(Graph *graph) {
     emitter_init(&e, graph, graph->node_count / 2);
     cfg_find_loop_writes(graph);
     FOR_EACH_BLOCK(block, graph->blocks)
-        for (Node *node = block->first; node; node = node->next)
-            node->facts = NULL;
+    for (Node *node = block->first; node; node = node->next)
+        node->facts = NULL;
     FOR_EACH_BLOCK(block, graph->blocks)
-        simplify_block(&e, block);
+    simplify_block(&e, block);
     REQUIRE(cfg_order_blocks(graph));
 }

@@ -1,0 +1,278 @@
+#include "jit/broker.h"
+#include "classfile/opcodes.h"
+#include "code/compiled_code.h"
+#include "gc/barrier.h"
+#include "jit/graph.h"
+#include "runtime/assumptions.h"
+#include "runtime/linking.h"
+#include "runtime/loading.h"
+#include "runtime/member_name.h"
+#include "runtime/members.h"
+#include "runtime/objects.h"
+#include "runtime/resolve.h"
+#include "threads/safepoint.h"
+
+void broker_poll(Broker *broker) { thread_poll(broker->thread); }
+
+static ObjectConstant *object_constant(Broker *broker, Object *object) {
+    if (!object)
+        return NULL;
+    Graph *graph = broker->graph;
+    for (uint32_t i = 0; i < broker->objects.count; i++)
+        if (deref(broker->objects.items[i]) == object)
+            return graph->objects.items[i];
+    ObjectConstant *constant = ARENA_NEW(graph->arena, ObjectConstant);
+    constant->number = graph->objects.count;
+    constant->klass = object_class(object);
+    constant->mirrored = constant->klass == library.classes.Class ? mirror_class(object) : NULL;
+    LIST_PUSH_IN(graph->arena, graph->objects, constant);
+    LIST_PUSH_IN(graph->arena, broker->objects, handle_new(broker->thread, object));
+    return constant;
+}
+
+static Object *object_of(const Broker *broker, const ObjectConstant *constant) {
+    return deref(broker->objects.items[constant->number]);
+}
+
+// For a class that the method being compiled may not keep alive.
+static void keep_class(Broker *broker, const Class *klass) {
+    if (!klass->loader->is_builtin || klass->is_weak)
+        object_constant(broker, class_mirror(klass));
+}
+
+static Node *constant_of_value(Broker *broker, BasicType type, Value value) {
+    if (type == TYPE_REFERENCE)
+        return constant_object(broker->graph, object_constant(broker, value_object(value)));
+    return constant_of(broker->graph, value_type_of(type), value.j);
+}
+
+Node *broker_mirror(Broker *broker, const Class *klass) {
+    return constant_of_value(broker, TYPE_REFERENCE, object_value(class_mirror(klass)));
+}
+
+bool broker_is_final(const Class *klass) {
+    const Class *element = class_element(klass);
+    return element->kind == CLASS_PRIMITIVE || (element->flags & ACC_FINAL);
+}
+
+bool broker_are_disjoint(const Class *a, const Class *b) {
+    return !class_is_interface(class_element(a)) && !class_is_interface(class_element(b)) && !class_is_subtype(a, b) &&
+           !class_is_subtype(b, a);
+}
+
+Class *broker_common_class(Class *a, Class *b) {
+    if (!a || !b)
+        return NULL;
+    if (class_is_subtype(a, b))
+        return b;
+    while (a && !class_is_subtype(b, a))
+        a = a->super;
+    return a;
+}
+
+Class *broker_array_of(const Class *component) { return LOAD_ACQUIRE(component->array_class); }
+bool broker_is_initialized(const Class *klass) { return class_is_initialized(klass); }
+
+Class *broker_declared_class(const Class *context, Text descriptor) {
+    if (descriptor.chars[0] == '[') {
+        Text rest = text_slice(descriptor, 1, descriptor.length);
+        BasicType type = type_of_letter(rest.chars[0]);
+        Class *component = type == TYPE_REFERENCE ? broker_declared_class(context, rest) : library.primitives[type];
+        return component ? broker_array_of(component) : NULL;
+    }
+    if (descriptor.chars[0] != 'L')
+        return NULL;
+    Text name = text_slice(descriptor, 1, descriptor.length - 1);
+    // No other loader may define a class in java.*.
+    Class *klass = class_find_loaded(text_starts_with(name, TEXT("java/")) ? &boot_loader : context->loader, name);
+    return klass && !class_is_interface(klass) ? klass : NULL;
+}
+
+Class *broker_pool_class(const Class *holder, uint32_t index) { return peek_class(holder, index); }
+Field *broker_pool_field(const Class *holder, uint32_t index) { return peek_field(holder, index); }
+
+Node *broker_pool_constant(Broker *broker, const Class *holder, uint32_t index) {
+    const uint8_t *data = pool_data(holder->file, index);
+    BasicType type = TYPE_REFERENCE;
+    switch (pool_tag(holder->file, index)) {
+    case POOL_INTEGER: return constant_of(broker->graph, VALUE_I32, read_u32(data));
+    case POOL_FLOAT: return constant_of(broker->graph, VALUE_F32, read_u32(data));
+    case POOL_LONG: return constant_of(broker->graph, VALUE_I64, (int64_t)read_u64(data));
+    case POOL_DOUBLE: return constant_of(broker->graph, VALUE_F64, (int64_t)read_u64(data));
+    case POOL_DYNAMIC: type = type_of_letter(pool_member(holder->file, index).descriptor.chars[0]); break;
+    default: break;
+    }
+    Value value = {0};
+    return peek_constant(holder, index, &value) ? constant_of_value(broker, type, value) : NULL;
+}
+
+LinkedSite broker_call_site(Broker *broker, const Method *method, uint32_t bci) {
+    const Class *holder = method->holder;
+    const uint8_t *instruction = method_code_info(method).bytecode + bci;
+    uint32_t index = read_u16(instruction + 1);
+    CallProfile *profile = profile_call(method, bci);
+    void *target = meta_address((MetaPointer){LOAD_ACQUIRE(profile->target.bits)});
+    PoolMember member = pool_member(holder->file, index);
+    LinkedSite site = {.descriptor = member.descriptor, .count = profile->count};
+    if (!target)
+        return site;
+    const Method *declared = *instruction == OP_invokevirtual ? peek_method(holder, index) : NULL;
+    if (*instruction == OP_invokedynamic ||
+        (declared && declared->kind == METHOD_NATIVE && method_is_polymorphic(declared))) {
+        const LinkedCall *linked = target;
+        site.method = linked->target;
+        if (linked->target && linked->constant)
+            site.appendix =
+                constant_of_value(broker, TYPE_REFERENCE, object_value(class_constant(holder, linked->constant)));
+    } else {
+        site.named = peek_class(holder, member.owner);
+        site.method = site.named ? target : NULL;
+    }
+    return site;
+}
+
+static SeenTypes seen_types(Broker *broker, TypeProfile profile) {
+    SeenTypes seen = {.complete = profile.others == 0, .saw_null = profile.saw_null};
+    float total = (float)(profile.counts[0] + profile.counts[1] + profile.others);
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t row = i ^ (profile.counts[1] > profile.counts[0]);
+        Class *klass = profile.class_indexes[row] ? class_table[profile.class_indexes[row]] : NULL;
+        if (!klass || !class_is_linked(klass) || !class_mirror(klass) || (seen.count && seen.classes[0] == klass))
+            continue;
+        keep_class(broker, klass);
+        seen.classes[seen.count] = klass;
+        seen.shares[seen.count++] = ((float)profile.counts[row] + 0.5F) / (total + 1);
+    }
+    return seen;
+}
+
+SeenTypes broker_seen_receivers(Broker *broker, const Method *method, uint32_t bci) {
+    return seen_types(broker, *profile_receivers(method, bci));
+}
+
+SeenTypes broker_seen_casts(Broker *broker, const Method *method, uint32_t bci) {
+    return seen_types(broker, *profile_cast(method, bci));
+}
+
+uint32_t broker_code_size(const Method *method) {
+    const CompiledCode *code = LOAD_ACQUIRE(method->compiled);
+    return code ? code->space.size : 0;
+}
+
+Method *broker_select(const Class *receiver, Method *resolved) {
+    return class_is_linked(receiver) && class_is_subtype(receiver, resolved->holder)
+               ? method_try_select(receiver, resolved)
+               : NULL;
+}
+
+static void depend(Broker *broker, Dependency dependency) {
+    for (uint32_t i = 0; i < broker->dependencies.count; i++) {
+        const Dependency *known = &broker->dependencies.items[i];
+        if (known->kind == dependency.kind && known->context == dependency.context &&
+            known->resolved == dependency.resolved)
+            return;
+    }
+    LIST_PUSH_IN(broker->graph->arena, broker->dependencies, dependency);
+}
+
+Class *broker_unique_concrete(Broker *broker, Class *context) {
+    Class *concrete = assumption_unique_concrete(context);
+    if (concrete) {
+        keep_class(broker, concrete);
+        depend(broker, (Dependency){DEPENDENCY_UNIQUE_CONCRETE, context, .concrete = concrete});
+    }
+    return concrete;
+}
+
+Method *broker_unique_method(Broker *broker, Class *context, Method *resolved) {
+    Method *selected = assumption_unique_method(context, resolved);
+    if (selected) {
+        keep_class(broker, selected->holder);
+        depend(broker, (Dependency){DEPENDENCY_UNIQUE_METHOD, context, .resolved = resolved, .selected = selected});
+    }
+    return selected;
+}
+
+bool broker_is_trusted_final(const Field *field) {
+    static const char *const trusted[] = {
+        "java/lang/invoke/",
+        "sun/invoke/",
+        "jdk/internal/foreign/",
+        "java/lang/Integer",
+        "java/lang/Long",
+        "java/lang/Short",
+        "java/lang/Byte",
+        "java/lang/Character",
+        "java/lang/Boolean",
+        "java/lang/Float",
+        "java/lang/Double",
+        "java/lang/Enum",
+        "java/util/concurrent/atomic/Atomic",
+    };
+    const Class *holder = field->holder;
+    if ((field->flags & (ACC_FINAL | ACC_STATIC)) != ACC_FINAL || holder == library.classes.CallSite)
+        return false;
+    if (holder == library.classes.String || field_is_trusted_final(field))
+        return true;
+    for (size_t i = 0; holder->loader == &boot_loader && i < COUNT_OF(trusted); i++)
+        if (text_starts_with(symbol_text(holder->name), text_of(trusted[i])))
+            return true;
+    return false;
+}
+
+static Node *stable_value(Broker *broker, const Object *object, size_t offset, BasicType type, uint32_t dimensions) {
+    Node *value = constant_of_value(broker, type, object_read(object, offset, type, true));
+    if (value->op == IR_OBJECT)
+        value->object->stable_dimensions = MAX(value->object->stable_dimensions, dimensions);
+    return node_is_constant(value, 0) ? NULL : value;
+}
+
+static Node *call_site_target(Broker *broker, const ObjectConstant *call_site) {
+    ObjectConstant *target = object_constant(broker, heap_load(object_of(broker, call_site), offsets.call_site_target));
+    TRY_OR_NULL(target);
+    depend(broker, (Dependency){DEPENDENCY_CALL_SITE_TARGET, .call_site = call_site->number, .target = target->number});
+    return constant_object(broker->graph, target);
+}
+
+Node *broker_constant_field(Broker *broker, const ObjectConstant *object, const Field *field) {
+    const Class *holder = field->holder;
+    bool is_static = field_is_static(field);
+    TRY_OR_NULL(is_static ? class_is_initialized(holder) : class_is_subtype(object->klass, holder));
+    if (holder == library.classes.CallSite && !is_static && field->offset == offsets.call_site_target)
+        return call_site_target(broker, object);
+    if (field->annotations & ANNOTATION_STABLE) {
+        uint32_t dimensions = (uint32_t)strspn(field->descriptor->chars, "[");
+        Node *value = stable_value(broker, object_of(broker, object), field->offset, field->type, dimensions);
+        if (value || !(field->flags & ACC_FINAL))
+            return value;
+    }
+    // System.in, out and err are final, and are set all the same (JLS 17.5.4).
+    bool is_component = holder == library.classes.Class && field->offset == offsets.mirror_component;
+    TRY_OR_NULL(is_static ? (field->flags & ACC_FINAL) && holder != library.classes.System
+                          : is_component || broker_is_trusted_final(field));
+    return constant_of_value(broker, field->type,
+                             object_read(object_of(broker, object), field->offset, field->type, true));
+}
+
+int32_t broker_array_length(const Broker *broker, const ObjectConstant *array) {
+    return class_is_array(array->klass) ? array_length(object_of(broker, array)) : 0;
+}
+
+Node *broker_constant_element(Broker *broker, const ObjectConstant *array, int64_t index) {
+    TRY_OR_NULL(array->stable_dimensions && index >= 0 && index < broker_array_length(broker, array));
+    BasicType type = array->klass->element_type;
+    size_t offset = ARRAY_DATA_OFFSET + ((size_t)index << type_log2_size(type));
+    return stable_value(broker, object_of(broker, array), offset, type, array->stable_dimensions - 1);
+}
+
+Method *broker_member_target(Broker *broker, const ObjectConstant *object) {
+    Object *member = object_of(broker, object);
+    if (class_is_subtype(object->klass, library.classes.MethodHandle))
+        member = heap_load(heap_load(member, offsets.method_handle_form), offsets.lambda_form_entry);
+    TRY_OR_NULL(object_is_instance(member, library.classes.MemberName));
+    Object *resolved = heap_load(member, offsets.member_name_method);
+    TRY_OR_NULL(resolved);
+    Method *target = OBJECT_FIELD(Method *, resolved, offsets.resolved_method_target);
+    keep_class(broker, target->holder);
+    return target;
+}

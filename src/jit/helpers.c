@@ -1,0 +1,143 @@
+#include "jit/helpers.h"
+#include "gc/barrier.h"
+#include "gc/heap.h"
+#include "model/library.h"
+#include "runtime/linking.h"
+#include "runtime/objects.h"
+#include "runtime/throw.h"
+#include <math.h>
+
+void helper_throw(Thread *t, Ref exception) { throw_object(t, ref_object(exception)); }
+void helper_throw_null_pointer(Thread *t) { throw_null_pointer(t); }
+void helper_throw_division(Thread *t) { throw_division_by_zero(t); }
+void helper_throw_array_index(Thread *t, int32_t index, int32_t length) { throw_array_index(t, index, length); }
+void helper_throw_negative_size(Thread *t, int32_t length) { array_new(t, library.arrays[TYPE_INT], length); }
+
+void helper_throw_class_cast(Thread *t, Ref object, const Class *target) {
+    throw_class_cast(t, object_class(ref_object(object)), target);
+}
+
+void helper_throw_array_store(Thread *t, Ref object, UNUSED const Class *component) {
+    throw_array_store(t, object_class(ref_object(object)));
+}
+
+void helper_initialize(Thread *t, Class *klass) {
+    bool initialized = class_initialize(t, klass);
+    ASSERT(initialized != exception_is_pending(t));
+}
+
+Ref helper_new(Thread *t, Class *klass) { return object_ref(object_new(t, klass)); }
+
+Ref helper_new_multi_array(Thread *t, Class *klass, int32_t dimensions) {
+    int32_t lengths[UINT8_MAX];
+    for (int32_t i = 0; i < dimensions; i++)
+        lengths[i] = t->arguments[i].i;
+    return object_ref(array_new_multi(t, klass, (uint32_t)dimensions, lengths));
+}
+
+Ref helper_clone(Thread *t, Ref object) {
+    HANDLE_SCOPE(t);
+    return object_ref(object_clone(t, handle_new(t, ref_object(object))));
+}
+
+void helper_array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t count) {
+    array_copy(t, ref_object(source), source_index, ref_object(target), target_index, count);
+}
+
+float helper_float_remainder(float x, float y) { return fmodf(x, y); }
+double helper_double_remainder(double x, double y) { return fmod(x, y); }
+int32_t helper_identity_hash(Ref object) { return object.bits ? heap_identity_hash(ref_object(object)) : 0; }
+
+static uint8_t *bytes_of(Ref array) { return ARRAY_DATA(uint8_t, ref_object(array)); }
+
+void helper_copy_primitives(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t count,
+                            int32_t log2_size) {
+    memmove(bytes_of(target) + ((size_t)target_index << log2_size),
+            bytes_of(source) + ((size_t)source_index << log2_size), (size_t)count << log2_size);
+}
+
+void helper_copy_references(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t count) {
+    heap_copy_elements(ref_object(source), source_index, ref_object(target), target_index, count);
+}
+
+// The first place below `count` where two arrays differ, or any later place. Arrays are padded to whole words.
+static inline size_t first_difference(const uint8_t *a, const uint8_t *b, size_t count) {
+    for (size_t at = 0; at < count; at += sizeof(uint64_t)) {
+        uint64_t x = 0;
+        uint64_t y = 0;
+        memcpy(&x, a + at, sizeof x);
+        memcpy(&y, b + at, sizeof y);
+        if (x != y)
+            return at + (size_t)__builtin_ctzll(x ^ y) / 8;
+    }
+    return count;
+}
+
+int32_t helper_bytes_equal(Ref a, Ref b, int32_t length) {
+    enum { WORTH_A_LIBRARY_CALL = 48 };
+    if (length >= WORTH_A_LIBRARY_CALL)
+        return memcmp(bytes_of(a), bytes_of(b), (size_t)length) == 0;
+    return first_difference(bytes_of(a), bytes_of(b), (size_t)length) >= (size_t)length;
+}
+
+int32_t helper_compare_latin1(Ref a, Ref b) {
+    int32_t a_length = array_length(ref_object(a));
+    int32_t b_length = array_length(ref_object(b));
+    size_t common = (size_t)MIN(a_length, b_length);
+    size_t at = first_difference(bytes_of(a), bytes_of(b), common);
+    return at < common ? bytes_of(a)[at] - bytes_of(b)[at] : a_length - b_length;
+}
+
+static int32_t index_in(Ref bytes, const uint8_t *found) { return found ? (int32_t)(found - bytes_of(bytes)) : -1; }
+
+int32_t helper_find_byte(Ref bytes, int32_t from, int32_t end, int32_t wanted) {
+    return index_in(bytes, memchr(bytes_of(bytes) + from, wanted, (size_t)(end - from)));
+}
+
+int32_t helper_find_bytes(Ref bytes, int32_t from, int32_t end, Ref wanted, int32_t wanted_count) {
+    return index_in(bytes,
+                    memmem(bytes_of(bytes) + from, (size_t)(end - from), bytes_of(wanted), (size_t)wanted_count));
+}
+
+// The loops below go by blocks of this many elements, which the C compiler turns into vector instructions.
+enum { LANES = 16 };
+typedef uint8_t ByteBlock __attribute__((vector_size(LANES), aligned(1), may_alias));
+typedef uint16_t CharBlock __attribute__((vector_size(2 * LANES), aligned(1), may_alias));
+typedef uint64_t Word __attribute__((aligned(1), may_alias));
+
+int32_t helper_has_negatives(Ref bytes, int32_t from, int32_t count) {
+    const uint8_t *at = bytes_of(bytes) + from;
+    const uint64_t sign_bits = 0x8080808080808080;
+    uint64_t seen = 0;
+    for (; count >= LANES && !(seen & sign_bits); count -= LANES, at += LANES)
+        seen |= ((const Word *)at)[0] | ((const Word *)at)[1];
+    for (; count > 0 && !(seen & sign_bits); count--)
+        seen |= *at++;
+    return (seen & sign_bits) != 0;
+}
+
+void helper_inflate(Ref bytes, int32_t from, Ref chars, int32_t to, int32_t count) {
+    const uint8_t *source = bytes_of(bytes) + from;
+    uint16_t *target = ARRAY_DATA(uint16_t, ref_object(chars)) + to;
+    int32_t done = 0;
+    for (; count - done >= LANES; done += LANES)
+        *(CharBlock *)(target + done) = __builtin_convertvector(*(const ByteBlock *)(source + done), CharBlock);
+    for (; done < count; done++)
+        target[done] = source[done];
+}
+
+int32_t helper_compress(Ref chars, int32_t from, Ref bytes, int32_t to, int32_t count, int32_t limit) {
+    const uint16_t *source = ARRAY_DATA(uint16_t, ref_object(chars)) + from;
+    uint8_t *target = bytes_of(bytes) + to;
+    uint64_t excess = (uint64_t)(UINT16_MAX - limit) * 0x0001000100010001; // the limit is one less than a power of two
+    int32_t done = 0;
+    for (; count - done >= LANES; done += LANES) {
+        const Word *words = (const Word *)(source + done);
+        if ((words[0] | words[1] | words[2] | words[3]) & excess)
+            break;
+        *(ByteBlock *)(target + done) = __builtin_convertvector(*(const CharBlock *)(source + done), ByteBlock);
+    }
+    for (; done < count && source[done] <= limit; done++)
+        target[done] = (uint8_t)source[done];
+    return done;
+}

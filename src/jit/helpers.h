@@ -1,0 +1,41 @@
+// helpers.h: the C functions that compiled code calls. Those that take a Thread may collect and throw; the others do
+// neither.
+#pragma once
+
+#include "threads/thread.h"
+
+void helper_throw(Thread *t, Ref exception);
+void helper_throw_null_pointer(Thread *t);
+void helper_throw_division(Thread *t);
+void helper_throw_array_index(Thread *t, int32_t index, int32_t length);
+void helper_throw_negative_size(Thread *t, int32_t length);
+void helper_throw_class_cast(Thread *t, Ref object, const Class *target);
+void helper_throw_array_store(Thread *t, Ref object, const Class *component);
+
+void helper_initialize(Thread *t, Class *klass);
+Ref helper_new(Thread *t, Class *klass);
+// The lengths are in t->arguments.
+Ref helper_new_multi_array(Thread *t, Class *klass, int32_t dimensions);
+Ref helper_clone(Thread *t, Ref object);
+void helper_array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t count);
+
+float helper_float_remainder(float x, float y);
+double helper_double_remainder(double x, double y);
+// 0 for null.
+int32_t helper_identity_hash(Ref object);
+
+// In the rest, ranges are in bounds. Indexes and counts are in elements.
+void helper_copy_primitives(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t count,
+                            int32_t log2_size);
+void helper_copy_references(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t count);
+// The arrays have one length.
+int32_t helper_bytes_equal(Ref a, Ref b, int32_t length);
+// As String.compareTo.
+int32_t helper_compare_latin1(Ref a, Ref b);
+// These two give -1 for "not found".
+int32_t helper_find_byte(Ref bytes, int32_t from, int32_t end, int32_t wanted);
+int32_t helper_find_bytes(Ref bytes, int32_t from, int32_t end, Ref wanted, int32_t wanted_count);
+int32_t helper_has_negatives(Ref bytes, int32_t from, int32_t count);
+void helper_inflate(Ref bytes, int32_t from, Ref chars, int32_t to, int32_t count);
+// Gives the number of chars that came before the first one above `limit`, and were copied.
+int32_t helper_compress(Ref chars, int32_t from, Ref bytes, int32_t to, int32_t count, int32_t limit);
