@@ -128,7 +128,8 @@ typedef struct {
     LirBlock *blocks;           // by Block.id
     LirValue **value_of_node;   // by Node.id
     ValueList values;
-    uint32_t slot_count;
+    uint32_t slot_count; // starts as the number of slots that are set aside
+    uint32_t interpreted_words; // the most stack that the frame takes once it is deoptimised
     LIST_OF(LirBlock *) layout;
 } Lir;
 

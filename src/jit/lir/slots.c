@@ -140,7 +140,7 @@ static void assign_group(SlotAssigner *assigner, LirValue *waiting) {
         }
         uint32_t slot = take_slot(assigner);
         for (; sharing; sharing = sharing->next_in_group)
-            sharing->slot = slot;
+            sharing->slot = assigner->lir->slot_count + slot;
         waiting = left_over;
     }
 }
@@ -170,6 +170,6 @@ void lir_assign_slots(Lir *lir) {
         if (!leader->group)
             assign_group(&assigner, leader->needs_slot ? leader : leader->next_in_group);
     }
-    lir->slot_count = assigner.occupancy.count;
+    lir->slot_count += assigner.occupancy.count;
     FOR_EACH_BLOCK(block, lir->graph->blocks) drop_needless_moves(lir_block(lir, block));
 }

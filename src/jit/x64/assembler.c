@@ -7,6 +7,7 @@ typedef enum {
     FIXUP_ALIGN,    // inserts padding
     FIXUP_RELATIVE, // the four bytes at `position` hold the distance from the instruction's end to a label
     FIXUP_OUTSIDE,  // the same, to an address
+    FIXUP_TABLE,    // the same, to a place in the table
     FIXUP_DISTANCE, // the four bytes hold the distance between two labels
 } FixupKind;
 
@@ -21,6 +22,7 @@ struct AsmFixup {
     Label target;
     union {
         Label base;
+        int32_t table_offset;
         const uint8_t *address;
     };
 };
@@ -97,11 +99,12 @@ static void put_operands(Assembler *a, uint32_t reg, Operand operand, uint32_t i
         put(a, 0xc0 | reg_field | base);
         return;
     }
-    if (operand.kind == OPERAND_LABEL) {
+    if (operand.kind != OPERAND_MEMORY) {
         put(a, reg_field | 5);
-        put_patched_word(a, (AsmFixup){.kind = FIXUP_RELATIVE,
+        put_patched_word(a, (AsmFixup){.kind = operand.kind == OPERAND_LABEL ? FIXUP_RELATIVE : FIXUP_TABLE,
                                        .trailing_bytes = (uint8_t)immediate_size,
-                                       .target = {(uint32_t)operand.displacement}});
+                                       .target = {(uint32_t)operand.displacement},
+                                       .table_offset = operand.displacement});
         return;
     }
     ASSERT(operand.index != RSP);
@@ -187,6 +190,10 @@ void asm_op_imm(Assembler *a, X64Opcode opcode, Width width, Operand operand, in
     bool is_short = width != W8 && fits_int8(immediate);
     encode_with_immediate(a, is_short ? 0x83 : 0x81, width, encodings[opcode].extension, operand, immediate,
                           is_short ? W8 : width);
+}
+
+void asm_op_imm32(Assembler *a, X64Opcode opcode, Operand operand, int32_t immediate) {
+    encode_with_immediate(a, 0x81, W32, encodings[opcode].extension, operand, immediate, W32);
 }
 
 void asm_shift_imm(Assembler *a, X64Opcode opcode, Width width, Register reg, uint32_t count) {
@@ -356,16 +363,17 @@ static void write_jump(const Assembler *a, const AsmFixup *jump, uint8_t *destin
     memcpy(destination, &instruction, jump->size);
 }
 
-static int32_t patched_word(const Assembler *a, const AsmFixup *fixup, const uint8_t *address) {
-    int64_t end = (int64_t)fixup->position + fixup->shift + 4;
-    int64_t value = fixup->kind == FIXUP_OUTSIDE    ? fixup->address - (address + end)
-                    : fixup->kind == FIXUP_RELATIVE ? asm_offset_of(a, fixup->target) - end - fixup->trailing_bytes
-                                                    : (int64_t)asm_offset_of(a, fixup->target) - asm_offset_of(a, fixup->base);
-    REQUIRE(fits_int32(value));
-    return (int32_t)value;
+static int64_t patched_value(const Assembler *a, const AsmFixup *fixup, const uint8_t *address, const uint8_t *table) {
+    int64_t end = (int64_t)fixup->position + fixup->shift + 4 + fixup->trailing_bytes;
+    switch (fixup->kind) {
+    case FIXUP_OUTSIDE: return fixup->address - (address + end);
+    case FIXUP_TABLE: return table + fixup->table_offset - (address + end);
+    case FIXUP_RELATIVE: return asm_offset_of(a, fixup->target) - end;
+    default: return (int64_t)asm_offset_of(a, fixup->target) - asm_offset_of(a, fixup->base);
+    }
 }
 
-void asm_copy(const Assembler *a, uint8_t *destination, const uint8_t *address) {
+void asm_copy(const Assembler *a, uint8_t *destination, const uint8_t *address, const void *table) {
     uint32_t copied = 0;
     for (uint32_t i = 0; i < a->fixups.count; i++) {
         const AsmFixup *fixup = &a->fixups.items[i];
@@ -378,7 +386,9 @@ void asm_copy(const Assembler *a, uint8_t *destination, const uint8_t *address) 
         } else if (fixup->kind == FIXUP_ALIGN) {
             write_padding(destination, fixup->size);
         } else {
-            int32_t word = patched_word(a, fixup, address);
+            int64_t value = patched_value(a, fixup, address, table);
+            REQUIRE(fits_int32(value));
+            int32_t word = (int32_t)value;
             memcpy(destination, &word, sizeof word);
             destination += sizeof word;
             copied += sizeof word;

@@ -32,7 +32,7 @@ typedef struct {
     uint32_t id;
 } Label;
 
-typedef enum { OPERAND_REGISTER, OPERAND_MEMORY, OPERAND_LABEL } OperandKind;
+typedef enum { OPERAND_REGISTER, OPERAND_MEMORY, OPERAND_LABEL, OPERAND_TABLE } OperandKind;
 typedef struct {
     uint8_t kind;         // an OperandKind
     uint8_t base, index;  // each a Register
@@ -48,6 +48,8 @@ static inline Operand at(Register base, int32_t displacement) { return at_index(
 static inline Operand at_label(Label label) {
     return (Operand){OPERAND_LABEL, NO_REGISTER, NO_REGISTER, 0, (int32_t)label.id};
 }
+// In the table that asm_copy is given.
+static inline Operand at_table(int32_t offset) { return (Operand){OPERAND_TABLE, NO_REGISTER, NO_REGISTER, 0, offset}; }
 static inline bool operand_is(Operand operand, Register reg) {
     return operand.kind == OPERAND_REGISTER && operand.base == reg;
 }
@@ -80,6 +82,8 @@ void asm_unary(Assembler *a, X64Opcode opcode, Width width, Operand operand);
 void asm_vex(Assembler *a, X64Opcode opcode, Width width, Register reg, Register extra, Operand operand);
 // For ADD to CMP in the table.
 void asm_op_imm(Assembler *a, X64Opcode opcode, Width width, Operand operand, int32_t immediate);
+// The same, with the immediate always in the last four bytes.
+void asm_op_imm32(Assembler *a, X64Opcode opcode, Operand operand, int32_t immediate);
 // For ROL to SAR in the table.
 void asm_shift_imm(Assembler *a, X64Opcode opcode, Width width, Register reg, uint32_t count);
 void asm_test_imm(Assembler *a, Width width, Operand operand, int32_t immediate);
@@ -116,4 +120,4 @@ uint32_t asm_layout(Assembler *a);
 // The rest are for after asm_layout.
 uint32_t asm_offset_of(const Assembler *a, Label label);
 // Writes to `destination` the code that is to run at `address`, a multiple of every alignment asked for.
-void asm_copy(const Assembler *a, uint8_t *destination, const uint8_t *address);
+void asm_copy(const Assembler *a, uint8_t *destination, const uint8_t *address, const void *table);

@@ -21,6 +21,7 @@ typedef enum {
     FORM_VEX_X_X_XM,
 } InstructionForm;
 
+// An instruction on doubles comes right after its twin on floats.
 #define X64_INSTRUCTIONS(X) /* name, mnemonic, form, prefix, opcode map, opcode, extension */ \
     X(ADD, "add", R_M, 0, 0, 0x03, 0) \
     X(OR, "or", R_M, 0, 0, 0x0b, 1) \
@@ -104,6 +105,7 @@ typedef enum {
     X(CVTSI2SD, "cvtsi2sd", X_M, 0xf2, 1, 0x2a, 0) \
     X(CVTTSS2SI, "cvttss2si", R_XM, 0xf3, 1, 0x2c, 0) \
     X(CVTTSD2SI, "cvttsd2si", R_XM, 0xf2, 1, 0x2c, 0) \
+    X(ROUNDSS, "roundss", X_XM, 0x66, 3, 0x0a, 0) \
     X(ROUNDSD, "roundsd", X_XM, 0x66, 3, 0x0b, 0)
 
 #define AS_X64_OPCODE(name, ...) X64_##name,

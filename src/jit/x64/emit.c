@@ -1,0 +1,193 @@
+// emit.c: walks the laid-out blocks, and adds the prologue, the detours and the constant pool.
+#include "jit/x64/emit.h"
+
+// A frame up to this size may reach into the slack below the stack's limit.
+#define UNCHECKED_REACH (4 * KB)
+enum { LOOP_ALIGNMENT = 32, LOOP_PADDING = 15 };
+
+Detour *emit_detour(Emitter *e, const Instruction *instruction, DetourEmitter *emit) {
+    LIST_PUSH_IN(e->lir->arena, e->detours, ((Detour){emit, instruction, asm_label(e->a), asm_label(e->a)}));
+    return &e->detours.items[e->detours.count - 1];
+}
+
+PendingSite *emit_site(Emitter *e, const Instruction *instruction, Site site) {
+    LIST_PUSH_IN(e->lir->arena, e->sites, ((PendingSite){.label = asm_here(e->a), .site = site, .instruction = instruction}));
+    return &e->sites.items[e->sites.count - 1];
+}
+
+void emit_goto(Emitter *e, Label target) {
+    if (target.id != e->next_block.id)
+        asm_jump(e->a, target);
+}
+
+static void adjust_stack(Emitter *e, X64Opcode opcode) {
+    if (e->lir->slot_count)
+        asm_op_imm(e->a, opcode, W64, in_register(RSP), (int32_t)(e->lir->slot_count * sizeof(Value)));
+}
+
+void emit_leave_frame(Emitter *e) { adjust_stack(e, X64_ADD); }
+
+static void emit_prologue(Emitter *e) {
+    // A loop's code takes the place of a frame that has passed the check.
+    if (e->lir->graph->osr_bci == NOT_OSR) {
+        size_t reach = MAX(e->lir->slot_count, e->lir->interpreted_words) * sizeof(Value);
+        if (reach > UNCHECKED_REACH)
+            asm_op(e->a, X64_LEA, W64, R11, at(RSP, -(int32_t)reach));
+        asm_op(e->a, X64_CMP, W64, reach > UNCHECKED_REACH ? R11 : RSP, THREAD_MEMBER(stack_limit));
+        asm_jump_outside_if(e->a, CC_BELOW, target_stubs.stack_check_failed);
+    }
+    adjust_stack(e, X64_SUB);
+}
+
+static void emit_edge(Emitter *e, const Instruction *instruction) {
+    const Block *block = instruction->node->block;
+    const LirBlock *lowered = lir_block(e->lir, block);
+    Copy *copies = ARENA_ARRAY(e->lir->arena, Copy, lowered->edge_moves.count);
+    uint32_t count = 0;
+    FOR_EACH_ITEM(move, lowered->edge_moves) {
+        copies[count++] = (Copy){move->source, place_of(move->source, move->from), place_of(move->target, move->to)};
+    }
+    emit_parallel_copy(e, copies, count);
+    emit_goto(e, block_label(e, block->successors.items[0]));
+}
+
+static void emit_thread(Emitter *e, const Instruction *instruction) {
+    asm_move(e->a, W64, result_of(instruction), THREAD_REGISTER);
+}
+
+static void emit_nothing(UNUSED Emitter *e, UNUSED const Instruction *instruction) {}
+static void emit_trap(Emitter *e, UNUSED const Instruction *instruction) { asm_trap(e->a); }
+
+static InstructionEmitter *const emitters[IR_OP_COUNT] = {
+    [IR_PARAMETER] = emit_parameter,
+    [IR_OSR_VALUE] = emit_loop_local,
+    [IR_CATCH] = emit_catch,
+    [IR_THREAD] = emit_thread,
+    [IR_ADD] = emit_binary,
+    [IR_SUB] = emit_binary,
+    [IR_MUL] = emit_binary,
+    [IR_MUL_HIGH] = emit_multiply_high,
+    [IR_DIV] = emit_divide,
+    [IR_REM] = emit_divide,
+    [IR_NEG] = emit_negate,
+    [IR_AND] = emit_binary,
+    [IR_OR] = emit_binary,
+    [IR_XOR] = emit_binary,
+    [IR_SHL] = emit_shift,
+    [IR_SHR] = emit_shift,
+    [IR_USHR] = emit_shift,
+    [IR_ROTATE_LEFT] = emit_shift,
+    [IR_ABS] = emit_absolute,
+    [IR_SQRT] = emit_float_function,
+    [IR_FLOOR] = emit_float_function,
+    [IR_CEIL] = emit_float_function,
+    [IR_RINT] = emit_float_function,
+    [IR_BIT_COUNT] = emit_bit_function,
+    [IR_LEADING_ZEROS] = emit_bit_function,
+    [IR_TRAILING_ZEROS] = emit_bit_function,
+    [IR_BYTE_SWAP] = emit_bit_function,
+    [IR_CONVERT] = emit_convert,
+    [IR_NARROW] = emit_narrow,
+    [IR_BIT_CAST] = emit_bit_cast,
+    [IR_COMPARE] = emit_three_way_compare,
+    [IR_SELECT] = emit_select,
+    [IR_INDEX_OF_CLASS] = emit_class_lookup,
+    [IR_CLASS_AT] = emit_class_lookup,
+    [IR_MIRROR_AT] = emit_class_lookup,
+    [IR_LOAD] = emit_load,
+    [IR_STORE] = emit_store,
+    [IR_EXCHANGE] = emit_atomic,
+    [IR_FETCH_ADD] = emit_atomic,
+    [IR_COMPARE_EXCHANGE] = emit_atomic,
+    [IR_FENCE] = emit_fence,
+    [IR_KEEP_ALIVE] = emit_nothing,
+    [IR_GUARD] = emit_guard,
+    [IR_POLL] = emit_poll,
+    [IR_NEW] = emit_new,
+    [IR_NEW_ARRAY] = emit_new,
+    [IR_MONITOR_ENTER] = emit_monitor_enter,
+    [IR_MONITOR_EXIT] = emit_monitor_exit,
+    [IR_CALL_DIRECT] = emit_call,
+    [IR_CALL_VIRTUAL] = emit_call,
+    [IR_CALL_INTERFACE] = emit_call,
+    [IR_CALL_COMPUTED] = emit_call,
+    [IR_CALL_RUNTIME] = emit_call,
+    [IR_CALL_LEAF] = emit_call,
+    [IR_GOTO] = emit_edge,
+    [IR_IF] = emit_if,
+    [IR_SWITCH] = emit_switch,
+    [IR_CALLED] = emit_edge,
+    [IR_RETURN] = emit_return,
+    [IR_UNWIND] = emit_unwind,
+    [IR_DEOPTIMIZE] = emit_deoptimize,
+    [IR_UNREACHABLE] = emit_trap,
+};
+
+static void emit_spill(Emitter *e, const LirValue *value, Register from) {
+    asm_store(e->a, width_of(value->node), slot_operand(value->slot), from);
+}
+
+static void emit_definition(Emitter *e, const LirValue *value) {
+    if (value && value->stored_at_definition && value->defined_in != AT_HOME)
+        emit_spill(e, value, value->defined_in);
+}
+
+static void emit_block(Emitter *e, const LirBlock *block) {
+    if (block->starts_loop)
+        asm_align(e->a, LOOP_ALIGNMENT, LOOP_PADDING);
+    asm_bind(e->a, (Label){block->label});
+    FOR_EACH_ITEM(phi, block->phis) emit_definition(e, *phi);
+    FOR_EACH_ITEM(instruction, block->instructions) {
+        FOR_EACH_ITEM(move, instruction->moves) {
+            if (move->to != AT_HOME)
+                emit_load_value(e, move->to, move->value, move->from);
+            else if (!move->value->stored_at_definition)
+                emit_spill(e, move->value, move->from);
+        }
+        emitters[instruction->node->op](e, instruction);
+        emit_definition(e, instruction->result);
+    }
+}
+
+static void emit_pool(Emitter *e) {
+    if (e->pool.count)
+        asm_align(e->a, sizeof(uint64_t), sizeof(uint64_t));
+    FOR_EACH_ITEM(entry, e->pool) {
+        asm_bind(e->a, entry->label);
+        asm_data(e->a, &entry->bits, sizeof entry->bits);
+    }
+}
+
+static void finish_description(Emitter *e) {
+    CodeDescription *description = &e->describer.description;
+    description->method = e->lir->graph->method;
+    description->loop_bci = e->lir->graph->osr_bci == NOT_OSR ? NOT_A_LOOP : e->lir->graph->osr_bci;
+    description->frame_words = e->lir->slot_count;
+    FOR_EACH_ITEM(pending, e->sites) {
+        if (pending->landing_pad.id)
+            pending->site.landing_pad = asm_offset_of(e->a, pending->landing_pad);
+        describe_add_site(&e->describer, asm_offset_of(e->a, pending->label) + pending->bias, &pending->site, pending->instruction);
+    }
+    FOR_EACH_ITEM(pending, e->relocations) {
+        Relocation relocation = {pending->kind, asm_offset_of(e->a, pending->end) - (uint32_t)sizeof(uint32_t)};
+        LIST_PUSH_IN(e->lir->arena, description->relocations, relocation);
+    }
+}
+
+uint32_t emit_code(Emitter *e) {
+    Lir *lir = e->lir;
+    FOR_EACH_ITEM(block, lir->layout)(*block)->label = asm_label(e->a).id;
+    emit_prologue(e);
+    for (uint32_t i = 0; i < lir->layout.count; i++) {
+        e->next_block = (Label){i + 1 < lir->layout.count ? lir->layout.items[i + 1]->label : 0};
+        emit_block(e, lir->layout.items[i]);
+    }
+    FOR_EACH_ITEM(detour, e->detours) {
+        asm_bind(e->a, detour->entry);
+        detour->emit(e, detour);
+    }
+    emit_pool(e);
+    uint32_t size = asm_layout(e->a);
+    finish_description(e);
+    return size;
+}

@@ -1,0 +1,39 @@
+#include "jit/x64/target.h"
+
+#include <cpuid.h>
+
+const Register argument_registers[REGISTER_ARGUMENT_SLOTS] = {RDI, RSI, RDX, RCX, R8, R9, RBX, RBP, R12, R13};
+
+static CpuFeatures features;
+
+static void find_features(void) {
+    unsigned eax, ebx, ecx, edx;
+    if (__get_cpuid(1, &eax, &ebx, &ecx, &edx)) {
+        features.has_sse41 = ecx & bit_SSE4_1;
+        features.has_popcnt = ecx & bit_POPCNT;
+    }
+    if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
+        features.has_bmi1 = ebx & bit_BMI;
+        features.has_bmi2 = ebx & bit_BMI2;
+    }
+    if (__get_cpuid(0x80000001, &eax, &ebx, &ecx, &edx))
+        features.has_lzcnt = ecx & bit_LZCNT;
+}
+
+const CpuFeatures *cpu_features(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_features);
+    return &features;
+}
+
+Register x64_next_argument(const Node *call, uint32_t index, ArgumentCursor *cursor) {
+    ValueType type = call->inputs[index]->type;
+    if (call->op == IR_CALL_LEAF)
+        return value_is_float(type) ? XMM0 + cursor->floats++ : argument_registers[cursor->slots++];
+    if (call->op == IR_CALL_RUNTIME)
+        return argument_registers[++cursor->slots];
+    if (call->op == IR_CALL_COMPUTED && index == call->input_count - 1U)
+        return R11;
+    cursor->slots += type == VALUE_I64 || type == VALUE_F64 ? 2 : 1;
+    return cursor->slots <= REGISTER_ARGUMENT_SLOTS ? argument_registers[cursor->slots - 1] : NO_REGISTER;
+}
