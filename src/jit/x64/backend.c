@@ -1,6 +1,6 @@
 #include "jit/backend.h"
 
-#include "jit/x64/emit.h"
+#include "jit/x64/generate.h"
 #include "runtime/assumptions.h"
 
 // A loop's code makes no stack check, so its frame must fit in the slack.
@@ -38,7 +38,7 @@ MachineCode *backend_generate(Graph *graph) {
     MachineCode *machine_code = ARENA_NEW(arena, MachineCode);
     machine_code->assembler.arena = arena;
     Emitter emitter = {.a = &machine_code->assembler, .lir = &lir, .describer = {.lir = &lir, .writer.arena = arena}};
-    machine_code->size = emit_code(&emitter);
+    machine_code->size = x64_generate(&emitter);
     machine_code->description = emitter.describer.description;
     return machine_code;
 }

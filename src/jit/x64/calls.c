@@ -1,5 +1,5 @@
 // calls.c: code for entering and leaving methods, and for calling C.
-#include "jit/x64/emit.h"
+#include "jit/x64/generate.h"
 
 static void emit_arguments(Emitter *e, const Instruction *instruction) {
     Copy *copies = ARENA_ARRAY(e->lir->arena, Copy, instruction->use_count);
@@ -11,11 +11,11 @@ static void emit_arguments(Emitter *e, const Instruction *instruction) {
         if (reg != NO_REGISTER) {
             copies[count++] = (Copy){use->value, place_of(use->value, use->reg), reg};
         } else {
-            emit_load_use(e, SCRATCH, use);
+            x64_load_use(e, SCRATCH, use);
             asm_store(e->a, W64, thread_argument(cursor.slots - 1), SCRATCH);
         }
     }
-    emit_parallel_copy(e, copies, count);
+    x64_parallel_copy(e, copies, count);
 }
 
 static void emit_java_call(Emitter *e, const Node *node) {
@@ -23,9 +23,9 @@ static void emit_java_call(Emitter *e, const Node *node) {
     if (node->op == IR_CALL_COMPUTED) {
         asm_move(e->a, W32, RAX, R11);
     } else if (node->op == IR_CALL_DIRECT || method->dispatch_index == NO_DISPATCH_INDEX) {
-        emit_load_metadata(e, RAX, method, RELOCATION_METHOD);
+        x64_load_metadata(e, RAX, method, RELOCATION_METHOD);
     } else if (class_is_interface(method->holder)) {
-        emit_load_metadata(e, RAX, method, RELOCATION_METHOD);
+        x64_load_metadata(e, RAX, method, RELOCATION_METHOD);
         asm_call_outside(e->a, target_stubs.call_interface);
         return;
     } else {
@@ -36,7 +36,9 @@ static void emit_java_call(Emitter *e, const Node *node) {
     asm_unary(e->a, X64_CALL, W32, MEMBER(RAX, Method, entry));
 }
 
-static Operand function_operand(Emitter *e, const Node *node) { return emit_pool_operand(e, (uintptr_t)node->call.function); }
+static Operand function_operand(Emitter *e, const Node *node) {
+    return x64_pool_operand(e, (uintptr_t)node->call.function);
+}
 
 static void emit_leaf_call(Emitter *e, const Node *node) {
     asm_store(e->a, W64, THREAD_MEMBER(leaf_stack_pointer), RSP);
@@ -45,7 +47,7 @@ static void emit_leaf_call(Emitter *e, const Node *node) {
     asm_load(e->a, W64, RSP, THREAD_MEMBER(leaf_stack_pointer));
 }
 
-void emit_call(Emitter *e, const Instruction *instruction) {
+void x64_call(Emitter *e, const Instruction *instruction) {
     const Node *node = instruction->node;
     emit_arguments(e, instruction);
     if (node->op == IR_CALL_LEAF) {
@@ -57,7 +59,7 @@ void emit_call(Emitter *e, const Instruction *instruction) {
         } else {
             emit_java_call(e, node);
         }
-        PendingSite *site = emit_site(e, instruction, describe_site(&e->describer, instruction, node, SITE_CALL));
+        PendingSite *site = x64_site(e, instruction, describe_site(&e->describer, instruction, node, SITE_CALL));
         if (node->next->op == IR_CALLED)
             site->landing_pad = block_label(e, node->block->successors.items[1]);
     }
@@ -67,33 +69,33 @@ void emit_call(Emitter *e, const Instruction *instruction) {
     }
 }
 
-void emit_parameter(Emitter *e, const Instruction *instruction) {
+void x64_parameter(Emitter *e, const Instruction *instruction) {
     const Use *carrier = &instruction->uses[USE_FIRST];
     asm_load(e->a, width_of(instruction->node), result_of(instruction),
              carrier->value ? in_register(carrier->reg) : thread_argument((uint32_t)instruction->offset));
 }
 
-void emit_loop_local(Emitter *e, const Instruction *instruction) {
+void x64_loop_local(Emitter *e, const Instruction *instruction) {
     Width width = width_of(instruction->node);
     int32_t slot = instruction->node->number + (width == W64);
     asm_load(e->a, W64, SCRATCH, THREAD_MEMBER(loop_locals));
     asm_load(e->a, width, result_of(instruction), at(SCRATCH, slot * (int32_t)sizeof(Value)));
 }
 
-void emit_catch(Emitter *e, const Instruction *instruction) {
+void x64_catch(Emitter *e, const Instruction *instruction) {
     asm_load(e->a, W32, result_of(instruction), THREAD_MEMBER(exception));
     asm_store_imm(e->a, W32, THREAD_MEMBER(exception), 0);
 }
 
-void emit_return(Emitter *e, const Instruction *instruction) {
+void x64_return(Emitter *e, const Instruction *instruction) {
     if (instruction->use_count)
-        emit_load_use(e, RAX, &instruction->uses[USE_FIRST]);
-    emit_leave_frame(e);
+        x64_load_use(e, RAX, &instruction->uses[USE_FIRST]);
+    x64_leave_frame(e);
     asm_return(e->a);
 }
 
-void emit_unwind(Emitter *e, const Instruction *instruction) {
+void x64_unwind(Emitter *e, const Instruction *instruction) {
     asm_store(e->a, W32, THREAD_MEMBER(exception), register_of(instruction, USE_FIRST));
-    emit_leave_frame(e);
+    x64_leave_frame(e);
     asm_jump_outside_if(e->a, CC_ALWAYS, target_stubs.unwind);
 }

@@ -1,5 +1,5 @@
 // control.c: code for tests and for what they decide: branches, guards, selections and switches.
-#include "jit/x64/emit.h"
+#include "jit/x64/generate.h"
 
 enum { RECENT_EXITS = 4, SMALLEST_JUMP_TABLE = 5, JUMP_TABLE_SPARSENESS = 6, LONGEST_CASE_CHAIN = 3 };
 #define DOMINANT_CASE 0.5F
@@ -20,7 +20,8 @@ static Verdict emit_float_compare(Emitter *e, const Instruction *instruction, Op
 
 static void emit_integer_compare(Emitter *e, const Instruction *instruction, Operand second) {
     const Use *first = &instruction->uses[USE_FIRST];
-    Width width = instruction->access ? type_log2_size(instruction->access->access.type) : width_of(instruction->node->inputs[0]);
+    Width width =
+        instruction->access ? type_log2_size(instruction->access->access.type) : width_of(instruction->node->inputs[0]);
     int32_t immediate;
     bool is_immediate = use_is_immediate(first, &immediate);
     if (instruction->variant == VARIANT_PLAIN)
@@ -30,7 +31,7 @@ static void emit_integer_compare(Emitter *e, const Instruction *instruction, Ope
     else if (instruction->variant == VARIANT_BIT_TEST)
         asm_op(e->a, X64_TEST, width, first->reg, second);
     else if (!is_immediate)
-        emit_compare_metadata(e, second, first->value->node);
+        x64_compare_metadata(e, second, first->value->node);
     else if (immediate == 0 && second.kind == OPERAND_REGISTER)
         asm_op(e->a, X64_TEST, width, second.base, second);
     else
@@ -38,10 +39,11 @@ static void emit_integer_compare(Emitter *e, const Instruction *instruction, Ope
 }
 
 static Verdict emit_compare(Emitter *e, const Instruction *instruction) {
-    static const ConditionCode codes[] = {CC_EQUAL,      CC_NOT_EQUAL, CC_LESS,        CC_GREATER_EQUAL, CC_GREATER,
-                                          CC_LESS_EQUAL, CC_BELOW,     CC_ABOVE_EQUAL, CC_ABOVE,         CC_BELOW_EQUAL};
-    Operand second = emit_second_operand(e, instruction);
-    emit_before_access(e, instruction);
+    static const ConditionCode codes[] = {CC_EQUAL,   CC_NOT_EQUAL,  CC_LESS,  CC_GREATER_EQUAL,
+                                          CC_GREATER, CC_LESS_EQUAL, CC_BELOW, CC_ABOVE_EQUAL,
+                                          CC_ABOVE,   CC_BELOW_EQUAL};
+    Operand second = x64_second_operand(e, instruction);
+    x64_before_access(e, instruction);
     if (instruction->uses[USE_FIRST].value->is_float)
         return emit_float_compare(e, instruction, second);
     emit_integer_compare(e, instruction, second);
@@ -64,7 +66,7 @@ static void emit_fork(Emitter *e, ConditionCode code, Fork fork) {
 
 static void emit_subtype_search(Emitter *e, const Detour *detour) {
     const Instruction *instruction = detour->instruction;
-    emit_load_use(e, SCRATCH, &instruction->uses[USE_SECOND]);
+    x64_load_use(e, SCRATCH, &instruction->uses[USE_SECOND]);
     asm_shift_imm(e->a, X64_SHL, W64, SCRATCH, 32);
     asm_op(e->a, X64_OR, W64, SCRATCH, in_register(register_of(instruction, USE_FIRST)));
     asm_call_outside(e->a, target_stubs.subtype);
@@ -73,14 +75,16 @@ static void emit_subtype_search(Emitter *e, const Detour *detour) {
 }
 
 static Label subtype_search(Emitter *e, const Instruction *instruction, Fork fork) {
-    Detour *detour = emit_detour(e, instruction, emit_subtype_search);
+    Detour *detour = x64_detour(e, instruction, emit_subtype_search);
     detour->back = fork.yes;
     detour->other = fork.no;
     return detour->entry;
 }
 
 // The class of an object has an itable, and is no interface.
-static bool is_class_of_object(const Node *node) { return node->op == IR_CLASS_AT && node->inputs[0]->op == IR_INDEX_OF_CLASS; }
+static bool is_class_of_object(const Node *node) {
+    return node->op == IR_CLASS_AT && node->inputs[0]->op == IR_INDEX_OF_CLASS;
+}
 
 // The first probe of the itable usually decides.
 static void emit_interface_test(Emitter *e, const Instruction *instruction, Fork fork) {
@@ -88,7 +92,7 @@ static void emit_interface_test(Emitter *e, const Instruction *instruction, Fork
     Label search = subtype_search(e, instruction, fork);
     asm_move_imm(e->a, SCRATCH, target->klass->name->hash);
     load_itable_entry(e->a, SCRATCH, register_of(instruction, USE_FIRST));
-    emit_compare_metadata(e, MEMBER(SCRATCH, ItableEntry, interface), target);
+    x64_compare_metadata(e, MEMBER(SCRATCH, ItableEntry, interface), target);
     if (fork.yes.id == fork.next.id && fork.yes_is_likely) {
         asm_jump_if(e->a, CC_NOT_EQUAL, search);
         return;
@@ -107,14 +111,16 @@ static void emit_subtype_test(Emitter *e, const Instruction *instruction, Fork f
         asm_load(e->a, W8, SCRATCH, MEMBER(wanted, Class, display_slot));
         asm_op(e->a, X64_CMP, W32, wanted, at_index(candidate, SCRATCH, W32, offsetof(Class, display)));
     } else if (target->klass->display_slot != NO_DISPLAY_SLOT) {
-        emit_compare_metadata(e, at(candidate, (int32_t)(offsetof(Class, display) + target->klass->display_slot * sizeof(MetaPointer))), target);
+        x64_compare_metadata(
+            e, at(candidate, (int32_t)(offsetof(Class, display) + target->klass->display_slot * sizeof(MetaPointer))),
+            target);
         emit_fork(e, CC_EQUAL, fork);
         return;
     } else if (class_is_interface(target->klass) && is_class_of_object(instruction->node->inputs[0])) {
         emit_interface_test(e, instruction, fork);
         return;
     } else {
-        emit_compare_metadata(e, in_register(candidate), target);
+        x64_compare_metadata(e, in_register(candidate), target);
     }
     emit_fork(e, CC_EQUAL, (Fork){fork.yes, subtype_search(e, instruction, fork), fork.next, true});
 }
@@ -132,7 +138,7 @@ static void emit_test(Emitter *e, const Instruction *instruction, Fork fork) {
     }
 }
 
-void emit_if(Emitter *e, const Instruction *instruction) {
+void x64_if(Emitter *e, const Instruction *instruction) {
     Block *const *successors = instruction->node->block->successors.items;
     emit_test(e, instruction,
               (Fork){block_label(e, successors[0]), block_label(e, successors[1]), e->next_block,
@@ -141,7 +147,7 @@ void emit_if(Emitter *e, const Instruction *instruction) {
 
 static void emit_exit_call(Emitter *e, const Instruction *instruction, Site site) {
     asm_call_outside(e->a, stubs.deoptimize);
-    emit_site(e, instruction, site);
+    x64_site(e, instruction, site);
 }
 
 static void emit_exit(Emitter *e, const Detour *detour) { emit_exit_call(e, detour->instruction, detour->site); }
@@ -155,18 +161,18 @@ static Label exit_for(Emitter *e, const Instruction *instruction) {
             old->site.virtual_objects == site.virtual_objects)
             return old->entry;
     }
-    Detour *detour = emit_detour(e, instruction, emit_exit);
+    Detour *detour = x64_detour(e, instruction, emit_exit);
     detour->site = site;
     return detour->entry;
 }
 
-void emit_guard(Emitter *e, const Instruction *instruction) {
+void x64_guard(Emitter *e, const Instruction *instruction) {
     Label passed = asm_label(e->a);
     emit_test(e, instruction, (Fork){passed, exit_for(e, instruction), passed, true});
     asm_bind(e->a, passed);
 }
 
-void emit_deoptimize(Emitter *e, const Instruction *instruction) {
+void x64_deoptimize(Emitter *e, const Instruction *instruction) {
     emit_exit_call(e, instruction, describe_site(&e->describer, instruction, instruction->node, SITE_EXIT));
 }
 
@@ -177,29 +183,30 @@ static bool is_number(const Use *use, int32_t number) {
 
 static Operand emit_source_of_move(Emitter *e, const Use *use) {
     if (use->reg != AT_HOME || use->value->node->op != IR_CONSTANT)
-        return emit_operand(e, use);
-    emit_load_use(e, SCRATCH, use);
+        return x64_operand(e, use);
+    x64_load_use(e, SCRATCH, use);
     return in_register(SCRATCH);
 }
 
-void emit_select(Emitter *e, const Instruction *instruction) {
+void x64_select(Emitter *e, const Instruction *instruction) {
     const Use *yes = &instruction->uses[USE_THIRD], *no = &instruction->uses[USE_FOURTH];
     Register result = result_of(instruction);
     Width width = width_of(instruction->node);
     Verdict verdict = emit_compare(e, instruction);
     if (verdict.parity_decides) {
         // Either flag on its own picks the same side.
-        const Use *usual = instruction->test.if_unordered ? no : yes, *other = instruction->test.if_unordered ? yes : no;
-        emit_load_use(e, SCRATCH, usual);
-        asm_move_if(e->a, CC_NOT_EQUAL, width, SCRATCH, emit_operand(e, other));
-        asm_move_if(e->a, CC_PARITY, width, SCRATCH, emit_operand(e, other));
+        const Use *usual = instruction->test.if_unordered ? no : yes,
+                  *other = instruction->test.if_unordered ? yes : no;
+        x64_load_use(e, SCRATCH, usual);
+        asm_move_if(e->a, CC_NOT_EQUAL, width, SCRATCH, x64_operand(e, other));
+        asm_move_if(e->a, CC_PARITY, width, SCRATCH, x64_operand(e, other));
         asm_move(e->a, width, result, SCRATCH);
     } else if ((is_number(yes, 1) && is_number(no, 0)) || (is_number(yes, 0) && is_number(no, 1))) {
         asm_move_imm(e->a, result, 0);
         asm_set(e->a, is_number(yes, 1) ? verdict.code : cc_negated(verdict.code), result);
     } else {
         bool starts_with_yes = yes->reg == result || (no->reg != result && yes->value->is_constant);
-        emit_load_use(e, result, starts_with_yes ? yes : no);
+        x64_load_use(e, result, starts_with_yes ? yes : no);
         asm_move_if(e->a, starts_with_yes ? cc_negated(verdict.code) : verdict.code, width, result,
                     emit_source_of_move(e, starts_with_yes ? no : yes));
     }
@@ -219,7 +226,7 @@ static void emit_jump_table(Emitter *e, const Detour *detour) {
 static void emit_table_jump(Emitter *e, const Instruction *instruction, uint32_t first, uint32_t count) {
     const IrCase *cases = instruction->node->cases.items + first;
     Register table = instruction->temporaries[0];
-    Detour *detour = emit_detour(e, instruction, emit_jump_table);
+    Detour *detour = x64_detour(e, instruction, emit_jump_table);
     detour->cases.first = first;
     detour->cases.count = count;
     asm_op(e->a, X64_LEA, W32, SCRATCH, at(register_of(instruction, USE_FIRST), (int32_t)(0U - (uint32_t)cases->key)));
@@ -238,7 +245,8 @@ static void emit_case(Emitter *e, const Instruction *instruction, const IrCase *
 
 static void emit_cases(Emitter *e, const Instruction *instruction, uint32_t first, uint32_t count) {
     const IrCase *cases = instruction->node->cases.items + first;
-    if (count >= SMALLEST_JUMP_TABLE && (int64_t)cases[count - 1].key - cases->key < (int64_t)count * JUMP_TABLE_SPARSENESS) {
+    if (count >= SMALLEST_JUMP_TABLE &&
+        (int64_t)cases[count - 1].key - cases->key < (int64_t)count * JUMP_TABLE_SPARSENESS) {
         emit_table_jump(e, instruction, first, count);
     } else if (count <= LONGEST_CASE_CHAIN) {
         for (uint32_t i = 0; i < count; i++)
@@ -259,7 +267,8 @@ static void emit_cases(Emitter *e, const Instruction *instruction, uint32_t firs
 static const IrCase *dominant_case(const Node *node) {
     const IrCase *found = NULL;
     for (const IrCase *one = node->cases.items; one < node->cases.items + node->cases.count; one++) {
-        if (!one->successor || node->block->successors.items[one->successor]->frequency <= node->block->frequency * DOMINANT_CASE)
+        if (!one->successor ||
+            node->block->successors.items[one->successor]->frequency <= node->block->frequency * DOMINANT_CASE)
             continue;
         if (found)
             return NULL;
@@ -268,7 +277,7 @@ static const IrCase *dominant_case(const Node *node) {
     return found;
 }
 
-void emit_switch(Emitter *e, const Instruction *instruction) {
+void x64_switch(Emitter *e, const Instruction *instruction) {
     const Node *node = instruction->node;
     const IrCase *dominant = node->cases.count > LONGEST_CASE_CHAIN ? dominant_case(node) : NULL;
     if (dominant)

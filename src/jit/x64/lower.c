@@ -4,9 +4,6 @@
 #include "code/frame.h"
 #include "jit/x64/target.h"
 
-// The first page is never mapped.
-enum { NULL_PAGE_SIZE = 4096 };
-
 typedef struct {
     uint32_t use_count; // frame states count too
     uint32_t epoch;     // changes at each block, and after each node that may write memory
@@ -65,7 +62,8 @@ static bool names_metadata(const Node *node) { return node->op == IR_CLASS || no
 
 // Whether the instruction being made is all that needs the node.
 static bool can_fold(const Lowering *lowering, const Node *node, IrOp op) {
-    return node->op == op && info_of(lowering, node)->use_count == 1 && node->block == lowering->instruction->node->block;
+    return node->op == op && info_of(lowering, node)->use_count == 1 &&
+           node->block == lowering->instruction->node->block;
 }
 
 static void fold(const Lowering *lowering, const Node *node) { info_of(lowering, node)->is_folded = true; }
@@ -217,7 +215,8 @@ static void lower_float_test(Lowering *lowering, Node *first, Node *second) {
 
 // Whether a byte or short can be compared where it lies.
 static bool is_narrow_operand(const Lowering *lowering, const Node *node, const Node *constant, bool is_equality) {
-    return is_equality && is_foldable_load(lowering, node) && is_immediate(constant) && constant->bits >= 0 && constant->bits <= INT8_MAX;
+    return is_equality && is_foldable_load(lowering, node) && is_immediate(constant) && constant->bits >= 0 &&
+           constant->bits <= INT8_MAX;
 }
 
 static void lower_immediate_test(Lowering *lowering, Node *value, Node *constant) {
@@ -268,14 +267,16 @@ static void lower_test(Lowering *lowering, Node *node) {
 }
 
 static bool is_same_place(const Node *load, const Node *store) {
-    return load->inputs[0] == store->inputs[0] && load->inputs[1] == store->inputs[1] && load->access.type == store->access.type &&
-           load->access.offset == store->access.offset && load->access.scale == store->access.scale;
+    return load->inputs[0] == store->inputs[0] && load->inputs[1] == store->inputs[1] &&
+           load->access.type == store->access.type && load->access.offset == store->access.offset &&
+           load->access.scale == store->access.scale;
 }
 
 static void lower_store(Lowering *lowering, Node *node) {
     Node *value = node->inputs[2];
-    if (can_fold(lowering, value, IR_ADD) && !value_is_float(value->type) && is_memory_operand(lowering, value->inputs[0]) &&
-        is_same_place(value->inputs[0], node) && node->inputs[0]->op != IR_THREAD) {
+    if (can_fold(lowering, value, IR_ADD) && !value_is_float(value->type) &&
+        is_memory_operand(lowering, value->inputs[0]) && is_same_place(value->inputs[0], node) &&
+        node->inputs[0]->op != IR_THREAD) {
         lowering->instruction->variant = VARIANT_UPDATE;
         fold(lowering, value);
         fold(lowering, value->inputs[0]);
@@ -422,8 +423,10 @@ static bool is_null_check(const Node *node) {
 static bool make_null_check_implicit(Node *guard, Instruction *next) {
     while (node_is(next->node, IS_PURE) && !next->access)
         next++;
-    bool is_simple = next->access && (next->access->op == IR_LOAD || next->access->op == IR_STORE || next->access->op == IR_INDEX_OF_CLASS);
-    if (!is_simple || next->null_check || next->uses[USE_INDEX].value || next->offset < 0 || next->offset >= NULL_PAGE_SIZE)
+    bool is_simple = next->access && (next->access->op == IR_LOAD || next->access->op == IR_STORE ||
+                                      next->access->op == IR_INDEX_OF_CLASS);
+    if (!is_simple || next->null_check || next->uses[USE_INDEX].value || next->offset < 0 ||
+        next->offset >= NULL_PAGE_SIZE)
         return false;
     if (!next->uses[USE_BASE].value || next->uses[USE_BASE].value->node != guard->inputs[0])
         return false;
@@ -444,7 +447,8 @@ static void lower_block(Lowering *lowering, Block *block) {
             lower_phi(lir, lowered, node);
             continue;
         }
-        if (info->is_folded || (node->op == IR_THREAD && !info->use_count) || (is_null_check(node) && make_null_check_implicit(node, first)))
+        if (info->is_folded || (node->op == IR_THREAD && !info->use_count) ||
+            (is_null_check(node) && make_null_check_implicit(node, first)))
             continue;
         Instruction *instruction = lowering->instruction = first - 1;
         *instruction = (Instruction){.node = node, .result = node->type == VALUE_NONE ? NULL : lir_value(lir, node)};

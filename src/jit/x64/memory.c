@@ -1,14 +1,14 @@
 // memory.c: code that touches the heap: accesses and their barrier, allocation, monitors and polls.
 #include "gc/barrier.h"
 #include "gc/heap.h"
-#include "jit/x64/emit.h"
+#include "jit/x64/generate.h"
 
 static Width access_width(const Instruction *instruction) { return type_log2_size(instruction->access->access.type); }
 
-void emit_load(Emitter *e, const Instruction *instruction) {
+void x64_load(Emitter *e, const Instruction *instruction) {
     BasicType type = instruction->access->access.type;
-    Operand address = emit_address(e, instruction, SCRATCH);
-    emit_before_access(e, instruction);
+    Operand address = x64_address(e, instruction, SCRATCH);
+    x64_before_access(e, instruction);
     if (type == TYPE_BYTE || type == TYPE_SHORT)
         asm_op(e->a, type == TYPE_BYTE ? X64_MOVSX8 : X64_MOVSX16, W32, result_of(instruction), address);
     else
@@ -26,12 +26,12 @@ static void emit_barrier(Emitter *e, const Instruction *instruction, Operand add
     asm_store_imm(e->a, W8, at(scratch, (int32_t)(uintptr_t)barriers.card_table), CARD_DIRTY);
 }
 
-void emit_store(Emitter *e, const Instruction *instruction) {
+void x64_store(Emitter *e, const Instruction *instruction) {
     const Use *value = &instruction->uses[USE_FIRST];
     Width width = access_width(instruction);
-    Operand address = emit_address(e, instruction, SCRATCH);
+    Operand address = x64_address(e, instruction, SCRATCH);
     bool updates = instruction->variant == VARIANT_UPDATE;
-    emit_before_access(e, instruction);
+    x64_before_access(e, instruction);
     if (value->reg == AT_HOME && updates)
         asm_op_imm(e->a, X64_ADD, width, address, (int32_t)value->value->node->bits);
     else if (value->reg == AT_HOME)
@@ -43,21 +43,21 @@ void emit_store(Emitter *e, const Instruction *instruction) {
     emit_barrier(e, instruction, address, SCRATCH);
 }
 
-void emit_atomic(Emitter *e, const Instruction *instruction) {
+void x64_atomic(Emitter *e, const Instruction *instruction) {
     const Use *value = &instruction->uses[USE_FIRST];
     Register result = result_of(instruction);
     Width width = access_width(instruction);
     if (instruction->node->op == IR_COMPARE_EXCHANGE) {
-        Operand address = emit_address(e, instruction, result);
-        emit_load_use(e, RAX, &instruction->uses[USE_SECOND]);
+        Operand address = x64_address(e, instruction, result);
+        x64_load_use(e, RAX, &instruction->uses[USE_SECOND]);
         asm_lock(e->a);
         asm_op(e->a, X64_CMPXCHG, width, value->reg, address);
         emit_barrier(e, instruction, address, result);
         asm_move(e->a, width, result, RAX);
         return;
     }
-    Operand address = emit_address(e, instruction, SCRATCH);
-    emit_load_use(e, result, value);
+    Operand address = x64_address(e, instruction, SCRATCH);
+    x64_load_use(e, result, value);
     if (instruction->node->op == IR_FETCH_ADD)
         asm_lock(e->a);
     asm_op(e->a, instruction->node->op == IR_FETCH_ADD ? X64_XADD : X64_XCHG, width, result, address);
@@ -65,17 +65,17 @@ void emit_atomic(Emitter *e, const Instruction *instruction) {
 }
 
 // A locked instruction is cheaper than mfence. This one touches a word that the frame doesn't use.
-void emit_fence(Emitter *e, const Instruction *instruction) {
+void x64_fence(Emitter *e, const Instruction *instruction) {
     if (instruction->node->number != FENCE_FULL)
         return;
     asm_lock(e->a);
     asm_op_imm(e->a, X64_ADD, W32, at(RSP, -64), 0);
 }
 
-void emit_class_lookup(Emitter *e, const Instruction *instruction) {
+void x64_class_lookup(Emitter *e, const Instruction *instruction) {
     Register result = result_of(instruction);
     if (instruction->node->op == IR_INDEX_OF_CLASS) {
-        emit_before_access(e, instruction);
+        x64_before_access(e, instruction);
         load_class_index(e->a, result, register_of(instruction, USE_BASE));
     } else if (instruction->node->op == IR_CLASS_AT) {
         asm_load(e->a, W32, result, in_low_table(class_table, register_of(instruction, USE_FIRST), W64));
@@ -89,7 +89,7 @@ static void emit_slow_path(Emitter *e, const Detour *detour, const void *stub) {
     const Instruction *instruction = detour->instruction;
     asm_call_outside(e->a, stub);
     if (instruction->node->state)
-        emit_site(e, instruction, describe_site(&e->describer, instruction, instruction->node, SITE_SLOW_PATH));
+        x64_site(e, instruction, describe_site(&e->describer, instruction, instruction->node, SITE_SLOW_PATH));
     if (instruction->result)
         asm_move(e->a, W32, result_of(instruction), SCRATCH);
     asm_jump(e->a, detour->back);
@@ -99,10 +99,10 @@ static void emit_slow_allocation(Emitter *e, const Detour *detour) {
     const Instruction *instruction = detour->instruction;
     bool is_array = instruction->node->op == IR_NEW_ARRAY;
     if (is_array) {
-        emit_load_use(e, SCRATCH, &instruction->uses[USE_FIRST]);
+        x64_load_use(e, SCRATCH, &instruction->uses[USE_FIRST]);
         asm_store(e->a, W32, thread_argument(0), SCRATCH);
     }
-    emit_load_metadata(e, SCRATCH, instruction->node->klass, RELOCATION_CLASS);
+    x64_load_metadata(e, SCRATCH, instruction->node->klass, RELOCATION_CLASS);
     emit_slow_path(e, detour, is_array ? target_stubs.new_array : target_stubs.new_instance);
 }
 
@@ -113,7 +113,8 @@ static void emit_object_end(Emitter *e, const Instruction *instruction, Register
     int32_t fixed_length = 0;
     if (length->value && !use_is_immediate(length, &fixed_length)) {
         uint32_t scale = type_log2_size(cls->element_type);
-        asm_op(e->a, X64_LEA, W64, SCRATCH, at_index(start, length->reg, scale, ARRAY_DATA_OFFSET + OBJECT_ALIGNMENT - 1));
+        asm_op(e->a, X64_LEA, W64, SCRATCH,
+               at_index(start, length->reg, scale, ARRAY_DATA_OFFSET + OBJECT_ALIGNMENT - 1));
         asm_op_imm(e->a, X64_AND, W64, in_register(SCRATCH), -OBJECT_ALIGNMENT);
         return;
     }
@@ -122,9 +123,9 @@ static void emit_object_end(Emitter *e, const Instruction *instruction, Register
     asm_op(e->a, X64_LEA, W64, SCRATCH, at(start, (int32_t)MIN(size, (size_t)INT32_MAX)));
 }
 
-void emit_new(Emitter *e, const Instruction *instruction) {
+void x64_new(Emitter *e, const Instruction *instruction) {
     const Use *length = &instruction->uses[USE_FIRST];
-    const Detour *detour = emit_detour(e, instruction, emit_slow_allocation);
+    const Detour *detour = x64_detour(e, instruction, emit_slow_allocation);
     Register result = result_of(instruction);
     asm_load(e->a, W64, result, THREAD_MEMBER(tlab.top));
     emit_object_end(e, instruction, result);
@@ -132,7 +133,7 @@ void emit_new(Emitter *e, const Instruction *instruction) {
     asm_jump_if(e->a, CC_ABOVE, detour->entry);
     asm_store(e->a, W64, THREAD_MEMBER(tlab.top), SCRATCH);
     asm_store_imm(e->a, W32, at(result, 0), (int32_t)(instruction->node->klass->index << HEADER_CLASS_SHIFT));
-    emit_relocation(e, RELOCATION_HEADER);
+    x64_relocation(e, RELOCATION_HEADER);
     int32_t fixed_length;
     if (use_is_immediate(length, &fixed_length))
         asm_store_imm(e->a, W32, at(result, ARRAY_LENGTH_OFFSET), fixed_length);
@@ -148,7 +149,8 @@ static void emit_slow_enter(Emitter *e, const Detour *detour) {
 }
 
 // Changes the header of `object` by `change`, unless `obstacle` is set in it or it changes meanwhile.
-static void emit_header_update(Emitter *e, Register object, Register temporary, int32_t obstacle, int32_t change, Label failed) {
+static void emit_header_update(Emitter *e, Register object, Register temporary, int32_t obstacle, int32_t change,
+                               Label failed) {
     asm_load(e->a, W32, RAX, in_object(object, 0));
     asm_test_imm(e->a, W8, in_register(RAX), obstacle);
     asm_jump_if(e->a, CC_NOT_EQUAL, failed);
@@ -158,9 +160,9 @@ static void emit_header_update(Emitter *e, Register object, Register temporary, 
     asm_jump_if(e->a, CC_NOT_EQUAL, failed);
 }
 
-void emit_monitor_enter(Emitter *e, const Instruction *instruction) {
+void x64_monitor_enter(Emitter *e, const Instruction *instruction) {
     Register object = register_of(instruction, USE_FIRST);
-    const Detour *detour = emit_detour(e, instruction, emit_slow_enter);
+    const Detour *detour = x64_detour(e, instruction, emit_slow_enter);
     asm_load(e->a, W64, SCRATCH, THREAD_MEMBER(lock_top));
     asm_op(e->a, X64_CMP, W64, SCRATCH, THREAD_MEMBER(lock_end));
     asm_jump_if(e->a, CC_ABOVE_EQUAL, detour->entry);
@@ -173,9 +175,9 @@ void emit_monitor_enter(Emitter *e, const Instruction *instruction) {
 
 static void emit_slow_exit(Emitter *e, const Detour *detour) { emit_slow_path(e, detour, target_stubs.monitor_exit); }
 
-void emit_monitor_exit(Emitter *e, const Instruction *instruction) {
+void x64_monitor_exit(Emitter *e, const Instruction *instruction) {
     Register object = instruction->temporaries[0];
-    const Detour *detour = emit_detour(e, instruction, emit_slow_exit);
+    const Detour *detour = x64_detour(e, instruction, emit_slow_exit);
     Label released = asm_label(e->a);
     int32_t entry = -(int32_t)sizeof(LockEntry);
     asm_load(e->a, W64, SCRATCH, THREAD_MEMBER(lock_top));
@@ -190,8 +192,8 @@ void emit_monitor_exit(Emitter *e, const Instruction *instruction) {
 
 static void emit_slow_poll(Emitter *e, const Detour *detour) { emit_slow_path(e, detour, target_stubs.poll); }
 
-void emit_poll(Emitter *e, const Instruction *instruction) {
-    const Detour *detour = emit_detour(e, instruction, emit_slow_poll);
+void x64_poll(Emitter *e, const Instruction *instruction) {
+    const Detour *detour = x64_detour(e, instruction, emit_slow_poll);
     asm_op(e->a, X64_CMP, W64, RSP, THREAD_MEMBER(stack_limit));
     asm_jump_if(e->a, CC_BELOW, detour->entry);
     asm_bind(e->a, detour->back);

@@ -1,5 +1,5 @@
 // moves.c: orders a set of copies so that none overwrites what another has yet to read.
-#include "jit/x64/emit.h"
+#include "jit/x64/generate.h"
 
 static Operand place_operand(uint32_t place) {
     return place >= PLACE_SLOT ? slot_operand(place - PLACE_SLOT) : in_register(place);
@@ -22,11 +22,11 @@ static void emit_constant_copy(Emitter *e, const Copy *copy) {
     if (copy->to < XMM0 && node->op == IR_CONSTANT && node->bits == 0) {
         asm_op(e->a, X64_XOR, W32, copy->to, in_register(copy->to));
     } else if (copy->to < PLACE_SLOT) {
-        emit_load_value(e, copy->to, copy->value, AT_HOME);
+        x64_load_value(e, copy->to, copy->value, AT_HOME);
     } else if (node->op == IR_CONSTANT && fits_int32(node->bits)) {
         asm_store_imm(e->a, width_of(node), place_operand(copy->to), (int32_t)node->bits);
     } else {
-        emit_load_value(e, SCRATCH, copy->value, AT_HOME);
+        x64_load_value(e, SCRATCH, copy->value, AT_HOME);
         asm_store(e->a, width_of(node), place_operand(copy->to), SCRATCH);
     }
 }
@@ -52,7 +52,7 @@ static void break_cycle(Emitter *e, Copy *copy) {
     copy->from = SCRATCH;
 }
 
-void emit_parallel_copy(Emitter *e, Copy *copies, uint32_t count) {
+void x64_parallel_copy(Emitter *e, Copy *copies, uint32_t count) {
     uint32_t pending = count;
     for (uint32_t i = count; i-- > 0;)
         if (copies[i].from == AT_HOME || copies[i].from == copies[i].to)

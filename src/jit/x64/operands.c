@@ -1,5 +1,5 @@
 // operands.c: names values and memory accesses as machine operands.
-#include "jit/x64/emit.h"
+#include "jit/x64/generate.h"
 
 bool use_is_immediate(const Use *use, int32_t *immediate) {
     const Node *node = use->value ? use->value->node : NULL;
@@ -9,7 +9,7 @@ bool use_is_immediate(const Use *use, int32_t *immediate) {
     return true;
 }
 
-Operand emit_pool_operand(Emitter *e, uint64_t bits) {
+Operand x64_pool_operand(Emitter *e, uint64_t bits) {
     FOR_EACH_ITEM(entry, e->pool) {
         if (entry->bits == bits)
             return at_label(entry->label);
@@ -27,14 +27,14 @@ static Operand home_operand(Emitter *e, const LirValue *value) {
     if (value->node->op == IR_OBJECT)
         return at_table((int32_t)(value->node->object->number * sizeof(Ref)));
     REQUIRE(value->node->op == IR_CONSTANT);
-    return emit_pool_operand(e, (uint64_t)value->node->bits);
+    return x64_pool_operand(e, (uint64_t)value->node->bits);
 }
 
-Operand emit_operand(Emitter *e, const Use *use) {
+Operand x64_operand(Emitter *e, const Use *use) {
     return use->reg == AT_HOME ? home_operand(e, use->value) : in_register(use->reg);
 }
 
-Operand emit_address(Emitter *e, const Instruction *instruction, Register scratch) {
+Operand x64_address(Emitter *e, const Instruction *instruction, Register scratch) {
     const Use *base = &instruction->uses[USE_BASE];
     Register index = instruction->uses[USE_INDEX].value ? register_of(instruction, USE_INDEX) : NO_REGISTER;
     if (!base->value || base->value->node->type != VALUE_REF)
@@ -45,23 +45,24 @@ Operand emit_address(Emitter *e, const Instruction *instruction, Register scratc
     return at_index(scratch, index, instruction->scale, 0);
 }
 
-Operand emit_second_operand(Emitter *e, const Instruction *instruction) {
+Operand x64_second_operand(Emitter *e, const Instruction *instruction) {
     const Use *second = &instruction->uses[USE_SECOND];
-    return second->value ? emit_operand(e, second) : emit_address(e, instruction, SCRATCH);
+    return second->value ? x64_operand(e, second) : x64_address(e, instruction, SCRATCH);
 }
 
-void emit_before_access(Emitter *e, const Instruction *instruction) {
+void x64_before_access(Emitter *e, const Instruction *instruction) {
     if (instruction->null_check)
-        emit_site(e, instruction, describe_site(&e->describer, instruction, instruction->null_check, SITE_EXIT))->bias = 1;
+        x64_site(e, instruction, describe_site(&e->describer, instruction, instruction->null_check, SITE_EXIT))->bias =
+            1;
 }
 
-void emit_relocation(Emitter *e, RelocationKind kind) {
+void x64_relocation(Emitter *e, RelocationKind kind) {
     LIST_PUSH_IN(e->lir->arena, e->relocations, ((PendingRelocation){asm_here(e->a), kind}));
 }
 
-void emit_load_metadata(Emitter *e, Register to, const void *metadata, RelocationKind kind) {
+void x64_load_metadata(Emitter *e, Register to, const void *metadata, RelocationKind kind) {
     asm_move_imm(e->a, to, meta_pointer(metadata).bits);
-    emit_relocation(e, kind);
+    x64_relocation(e, kind);
 }
 
 static uint32_t metadata_bits(const Node *constant) {
@@ -72,19 +73,19 @@ static RelocationKind relocation_of(const Node *constant) {
     return constant->op == IR_CLASS ? RELOCATION_CLASS : RELOCATION_CLASS_INDEX;
 }
 
-void emit_compare_metadata(Emitter *e, Operand operand, const Node *constant) {
+void x64_compare_metadata(Emitter *e, Operand operand, const Node *constant) {
     asm_op_imm32(e->a, X64_CMP, operand, (int32_t)metadata_bits(constant));
-    emit_relocation(e, relocation_of(constant));
+    x64_relocation(e, relocation_of(constant));
 }
 
-void emit_load_value(Emitter *e, Register to, const LirValue *value, uint32_t from) {
+void x64_load_value(Emitter *e, Register to, const LirValue *value, uint32_t from) {
     const Node *node = value->node;
     Width width = width_of(node);
     if (from != AT_HOME) {
         asm_move(e->a, width, to, from);
     } else if (node->op == IR_CLASS || node->op == IR_CLASS_INDEX) {
         asm_move_imm(e->a, to, metadata_bits(node));
-        emit_relocation(e, relocation_of(node));
+        x64_relocation(e, relocation_of(node));
     } else if (node->op == IR_CONSTANT && !register_is_vector(to)) {
         asm_move_imm(e->a, to, width == W64 ? node->bits : (uint32_t)node->bits);
     } else if (node->op == IR_CONSTANT && node->bits == 0) {

@@ -5,7 +5,9 @@
 #include "jit/x64/target.h"
 #include "model/library.h"
 #include "os/code_memory.h"
+#include "os/fault.h"
 #include "runtime/transitions.h"
+#include <signal.h>
 
 TargetStubs target_stubs;
 static const void *entries[METHOD_LINK_TO_INTERFACE + 1];
@@ -24,7 +26,8 @@ typedef struct {
 enum { STUB_ALIGNMENT = 16, WORD = sizeof(Value), SAVE_AREA_BYTES = (SAVED_REGISTER_WORDS + 1) * WORD };
 static const Register kept_by_c[] = {RBX, RBP, R12, R13, R14, R15};
 
-_Static_assert(sizeof(Transfer) == 2 * sizeof(Value) && TRANSFER_RETURN == 0, "a Transfer is returned in two registers");
+_Static_assert(sizeof(Transfer) == 2 * sizeof(Value) && TRANSFER_RETURN == 0,
+               "a Transfer is returned in two registers");
 
 static Label export_here(Builder *b, void *address) {
     Label label = asm_here(b->a);
@@ -339,7 +342,8 @@ static void begin_intrinsic(Builder *b, MethodKind kind) {
 
 static void load_linked_target(Assembler *a) {
     for (uint32_t slot = 0; slot < REGISTER_ARGUMENT_SLOTS; slot++)
-        asm_store(a, W64, at(THREAD_REGISTER, (int32_t)(offsetof(Thread, arguments) + slot * sizeof(Value))), argument_registers[slot]);
+        asm_store(a, W64, at(THREAD_REGISTER, (int32_t)(offsetof(Thread, arguments) + slot * sizeof(Value))),
+                  argument_registers[slot]);
     asm_load(a, W8, R10, MEMBER(RAX, Method, argument_slots));
     asm_load(a, W32, R10, at_index(THREAD_REGISTER, R10, W64, (int32_t)offsetof(Thread, arguments) - WORD));
     load_member_target(a);
@@ -376,6 +380,15 @@ static void make_method_handle_intrinsics(Builder *b) {
     jump_to_entry(a);
 }
 
+// A null check that faulted behaves as if it had called the stub, from one byte further on.
+static bool redirect_null_fault(Fault *fault) {
+    TRY(fault->signal == SIGSEGV && fault->address < NULL_PAGE_SIZE && code_expects_fault((const uint8_t *)fault->pc));
+    fault->stack_pointer -= WORD;
+    *(uintptr_t *)fault->stack_pointer = fault->pc + 1;
+    fault->pc = (uintptr_t)stubs.deoptimize;
+    return true;
+}
+
 void compiled_setup(void) {
     REQUIRE(class_table);
     code_cache_setup();
@@ -401,6 +414,7 @@ void compiled_setup(void) {
     FOR_EACH_ITEM(export, b.exports) *export->address = space.start + asm_offset_of(a, export->label);
     entries[METHOD_BYTECODE] = entries[METHOD_ABSTRACT] = stubs.interpret;
     entries[METHOD_LINK_TO_INTERFACE] = entries[METHOD_LINK_TO_VIRTUAL];
+    os_fault_set_handler(redirect_null_fault);
     if (options.write_perf_map)
         os_name_code(space.start, space.size, "stubs");
 }

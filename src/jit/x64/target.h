@@ -16,7 +16,11 @@
 #define INTEGER_REGISTERS ((RegisterSet)0xffff & ~(1U << SCRATCH | 1U << RSP | 1U << THREAD_REGISTER))
 #define FLOAT_REGISTERS ((RegisterSet)0xffff0000 & ~(1U << FLOAT_SCRATCH))
 #define REGISTERS_KEPT_BY_C ((RegisterSet)(1U << RBX | 1U << RBP | 1U << R12 | 1U << R13 | 1U << R14))
-_Static_assert((int)NO_REGISTER == (int)AT_HOME && (int)REGISTER_COUNT == (int)SAVED_REGISTER_WORDS, "one numbering of registers");
+_Static_assert((int)NO_REGISTER == (int)AT_HOME && (int)REGISTER_COUNT == (int)SAVED_REGISTER_WORDS,
+               "one numbering of registers");
+
+// The first page is never mapped.
+enum { NULL_PAGE_SIZE = 4096 };
 
 // By argument slot, floats too. The first six are those of C. r10, r11 and r14 are left for stubs.
 extern const Register argument_registers[REGISTER_ARGUMENT_SLOTS];

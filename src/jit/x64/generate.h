@@ -1,4 +1,4 @@
-// emit.h: what the files that turn allocated instructions into machine code share.
+// generate.h: what the files that turn allocated instructions into machine code share.
 // Each instruction may use SCRATCH, FLOAT_SCRATCH and the flags as it likes; none of them lives from one to the next.
 #pragma once
 
@@ -54,34 +54,42 @@ struct Emitter {
 
 typedef void InstructionEmitter(Emitter *e, const Instruction *instruction);
 
-static inline Width width_of(const Node *node) { return node->type == VALUE_I64 || node->type == VALUE_F64 ? W64 : W32; }
+static inline Width width_of(const Node *node) {
+    return node->type == VALUE_I64 || node->type == VALUE_F64 ? W64 : W32;
+}
 static inline Register result_of(const Instruction *instruction) { return instruction->result->defined_in; }
-static inline Register register_of(const Instruction *instruction, uint32_t role) { return instruction->uses[role].reg; }
+static inline Register register_of(const Instruction *instruction, uint32_t role) {
+    return instruction->uses[role].reg;
+}
 static inline Operand slot_operand(uint32_t slot) { return at(RSP, (int32_t)(slot * sizeof(Value))); }
 static inline Operand thread_argument(uint32_t slot) {
     return at(THREAD_REGISTER, (int32_t)(offsetof(Thread, arguments) + slot * sizeof(Value)));
 }
-static inline Label block_label(const Emitter *e, const Block *block) { return (Label){lir_destination(e->lir, block)->label}; }
+static inline Label block_label(const Emitter *e, const Block *block) {
+    return (Label){lir_destination(e->lir, block)->label};
+}
 
 // operands.c
 bool use_is_immediate(const Use *use, int32_t *immediate);
 // A register, a slot, or a constant in memory.
-Operand emit_operand(Emitter *e, const Use *use);
-Operand emit_pool_operand(Emitter *e, uint64_t bits);
+Operand x64_operand(Emitter *e, const Use *use);
+Operand x64_pool_operand(Emitter *e, uint64_t bits);
 // The instruction's memory access, which may take an instruction that writes `scratch`.
-Operand emit_address(Emitter *e, const Instruction *instruction, Register scratch);
+Operand x64_address(Emitter *e, const Instruction *instruction, Register scratch);
 // USE_SECOND, or else the memory access.
-Operand emit_second_operand(Emitter *e, const Instruction *instruction);
+Operand x64_second_operand(Emitter *e, const Instruction *instruction);
 // Call it just before the machine instruction that makes the memory access, if there is one.
-void emit_before_access(Emitter *e, const Instruction *instruction);
+void x64_before_access(Emitter *e, const Instruction *instruction);
 // `from` is a register or AT_HOME. Leaves the flags alone.
-void emit_load_value(Emitter *e, Register to, const LirValue *value, uint32_t from);
-static inline void emit_load_use(Emitter *e, Register to, const Use *use) { emit_load_value(e, to, use->value, use->reg); }
+void x64_load_value(Emitter *e, Register to, const LirValue *value, uint32_t from);
+static inline void x64_load_use(Emitter *e, Register to, const Use *use) {
+    x64_load_value(e, to, use->value, use->reg);
+}
 // Says what the last instruction's immediate names.
-void emit_relocation(Emitter *e, RelocationKind kind);
-void emit_load_metadata(Emitter *e, Register to, const void *metadata, RelocationKind kind);
+void x64_relocation(Emitter *e, RelocationKind kind);
+void x64_load_metadata(Emitter *e, Register to, const void *metadata, RelocationKind kind);
 // Compares with an IR_CLASS or IR_CLASS_INDEX.
-void emit_compare_metadata(Emitter *e, Operand operand, const Node *constant);
+void x64_compare_metadata(Emitter *e, Operand operand, const Node *constant);
 
 // moves.c
 typedef struct {
@@ -93,25 +101,25 @@ static inline uint32_t place_of(const LirValue *value, uint32_t reg) {
     return reg != AT_HOME || value->is_constant ? reg : PLACE_SLOT + value->slot;
 }
 // Makes all the copies as if at once.
-void emit_parallel_copy(Emitter *e, Copy *copies, uint32_t count);
+void x64_parallel_copy(Emitter *e, Copy *copies, uint32_t count);
 
-// emit.c
+// generate.c
 // The caller binds `back`, if it needs it. The pointer is good until the next detour.
-Detour *emit_detour(Emitter *e, const Instruction *instruction, DetourEmitter *emit);
+Detour *x64_detour(Emitter *e, const Instruction *instruction, DetourEmitter *emit);
 // Describes the return address that the code has just reached.
-PendingSite *emit_site(Emitter *e, const Instruction *instruction, Site site);
-void emit_goto(Emitter *e, Label target);
-void emit_leave_frame(Emitter *e);
+PendingSite *x64_site(Emitter *e, const Instruction *instruction, Site site);
+void x64_goto(Emitter *e, Label target);
+void x64_leave_frame(Emitter *e);
 // Returns the size of the code; the description is then complete.
-uint32_t emit_code(Emitter *e);
+uint32_t x64_generate(Emitter *e);
 
 // arithmetic.c
-InstructionEmitter emit_binary, emit_divide, emit_multiply_high, emit_shift, emit_negate, emit_absolute, emit_float_function,
-    emit_bit_function, emit_convert, emit_narrow, emit_bit_cast, emit_three_way_compare;
+InstructionEmitter x64_binary, x64_divide, x64_multiply_high, x64_shift, x64_negate, x64_absolute, x64_float_function,
+    x64_bit_function, x64_convert, x64_narrow, x64_bit_cast, x64_three_way_compare;
 // control.c
-InstructionEmitter emit_if, emit_guard, emit_select, emit_switch, emit_deoptimize;
+InstructionEmitter x64_if, x64_guard, x64_select, x64_switch, x64_deoptimize;
 // memory.c
-InstructionEmitter emit_load, emit_store, emit_atomic, emit_fence, emit_class_lookup, emit_new, emit_monitor_enter,
-    emit_monitor_exit, emit_poll;
+InstructionEmitter x64_load, x64_store, x64_atomic, x64_fence, x64_class_lookup, x64_new, x64_monitor_enter,
+    x64_monitor_exit, x64_poll;
 // calls.c
-InstructionEmitter emit_call, emit_parameter, emit_loop_local, emit_catch, emit_return, emit_unwind;
+InstructionEmitter x64_call, x64_parameter, x64_loop_local, x64_catch, x64_return, x64_unwind;

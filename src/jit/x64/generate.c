@@ -1,21 +1,22 @@
-// emit.c: walks the laid-out blocks, and adds the prologue, the detours and the constant pool.
-#include "jit/x64/emit.h"
+// generate.c: walks the laid-out blocks, and adds the prologue, the detours and the constant pool.
+#include "jit/x64/generate.h"
 
 // A frame up to this size may reach into the slack below the stack's limit.
 #define UNCHECKED_REACH (4 * KB)
 enum { LOOP_ALIGNMENT = 32, LOOP_PADDING = 15 };
 
-Detour *emit_detour(Emitter *e, const Instruction *instruction, DetourEmitter *emit) {
+Detour *x64_detour(Emitter *e, const Instruction *instruction, DetourEmitter *emit) {
     LIST_PUSH_IN(e->lir->arena, e->detours, ((Detour){emit, instruction, asm_label(e->a), asm_label(e->a)}));
     return &e->detours.items[e->detours.count - 1];
 }
 
-PendingSite *emit_site(Emitter *e, const Instruction *instruction, Site site) {
-    LIST_PUSH_IN(e->lir->arena, e->sites, ((PendingSite){.label = asm_here(e->a), .site = site, .instruction = instruction}));
+PendingSite *x64_site(Emitter *e, const Instruction *instruction, Site site) {
+    LIST_PUSH_IN(e->lir->arena, e->sites,
+                 ((PendingSite){.label = asm_here(e->a), .site = site, .instruction = instruction}));
     return &e->sites.items[e->sites.count - 1];
 }
 
-void emit_goto(Emitter *e, Label target) {
+void x64_goto(Emitter *e, Label target) {
     if (target.id != e->next_block.id)
         asm_jump(e->a, target);
 }
@@ -25,7 +26,7 @@ static void adjust_stack(Emitter *e, X64Opcode opcode) {
         asm_op_imm(e->a, opcode, W64, in_register(RSP), (int32_t)(e->lir->slot_count * sizeof(Value)));
 }
 
-void emit_leave_frame(Emitter *e) { adjust_stack(e, X64_ADD); }
+void x64_leave_frame(Emitter *e) { adjust_stack(e, X64_ADD); }
 
 static void emit_prologue(Emitter *e) {
     // A loop's code takes the place of a frame that has passed the check.
@@ -47,8 +48,8 @@ static void emit_edge(Emitter *e, const Instruction *instruction) {
     FOR_EACH_ITEM(move, lowered->edge_moves) {
         copies[count++] = (Copy){move->source, place_of(move->source, move->from), place_of(move->target, move->to)};
     }
-    emit_parallel_copy(e, copies, count);
-    emit_goto(e, block_label(e, block->successors.items[0]));
+    x64_parallel_copy(e, copies, count);
+    x64_goto(e, block_label(e, block->successors.items[0]));
 }
 
 static void emit_thread(Emitter *e, const Instruction *instruction) {
@@ -59,67 +60,67 @@ static void emit_nothing(UNUSED Emitter *e, UNUSED const Instruction *instructio
 static void emit_trap(Emitter *e, UNUSED const Instruction *instruction) { asm_trap(e->a); }
 
 static InstructionEmitter *const emitters[IR_OP_COUNT] = {
-    [IR_PARAMETER] = emit_parameter,
-    [IR_OSR_VALUE] = emit_loop_local,
-    [IR_CATCH] = emit_catch,
+    [IR_PARAMETER] = x64_parameter,
+    [IR_OSR_VALUE] = x64_loop_local,
+    [IR_CATCH] = x64_catch,
     [IR_THREAD] = emit_thread,
-    [IR_ADD] = emit_binary,
-    [IR_SUB] = emit_binary,
-    [IR_MUL] = emit_binary,
-    [IR_MUL_HIGH] = emit_multiply_high,
-    [IR_DIV] = emit_divide,
-    [IR_REM] = emit_divide,
-    [IR_NEG] = emit_negate,
-    [IR_AND] = emit_binary,
-    [IR_OR] = emit_binary,
-    [IR_XOR] = emit_binary,
-    [IR_SHL] = emit_shift,
-    [IR_SHR] = emit_shift,
-    [IR_USHR] = emit_shift,
-    [IR_ROTATE_LEFT] = emit_shift,
-    [IR_ABS] = emit_absolute,
-    [IR_SQRT] = emit_float_function,
-    [IR_FLOOR] = emit_float_function,
-    [IR_CEIL] = emit_float_function,
-    [IR_RINT] = emit_float_function,
-    [IR_BIT_COUNT] = emit_bit_function,
-    [IR_LEADING_ZEROS] = emit_bit_function,
-    [IR_TRAILING_ZEROS] = emit_bit_function,
-    [IR_BYTE_SWAP] = emit_bit_function,
-    [IR_CONVERT] = emit_convert,
-    [IR_NARROW] = emit_narrow,
-    [IR_BIT_CAST] = emit_bit_cast,
-    [IR_COMPARE] = emit_three_way_compare,
-    [IR_SELECT] = emit_select,
-    [IR_INDEX_OF_CLASS] = emit_class_lookup,
-    [IR_CLASS_AT] = emit_class_lookup,
-    [IR_MIRROR_AT] = emit_class_lookup,
-    [IR_LOAD] = emit_load,
-    [IR_STORE] = emit_store,
-    [IR_EXCHANGE] = emit_atomic,
-    [IR_FETCH_ADD] = emit_atomic,
-    [IR_COMPARE_EXCHANGE] = emit_atomic,
-    [IR_FENCE] = emit_fence,
+    [IR_ADD] = x64_binary,
+    [IR_SUB] = x64_binary,
+    [IR_MUL] = x64_binary,
+    [IR_MUL_HIGH] = x64_multiply_high,
+    [IR_DIV] = x64_divide,
+    [IR_REM] = x64_divide,
+    [IR_NEG] = x64_negate,
+    [IR_AND] = x64_binary,
+    [IR_OR] = x64_binary,
+    [IR_XOR] = x64_binary,
+    [IR_SHL] = x64_shift,
+    [IR_SHR] = x64_shift,
+    [IR_USHR] = x64_shift,
+    [IR_ROTATE_LEFT] = x64_shift,
+    [IR_ABS] = x64_absolute,
+    [IR_SQRT] = x64_float_function,
+    [IR_FLOOR] = x64_float_function,
+    [IR_CEIL] = x64_float_function,
+    [IR_RINT] = x64_float_function,
+    [IR_BIT_COUNT] = x64_bit_function,
+    [IR_LEADING_ZEROS] = x64_bit_function,
+    [IR_TRAILING_ZEROS] = x64_bit_function,
+    [IR_BYTE_SWAP] = x64_bit_function,
+    [IR_CONVERT] = x64_convert,
+    [IR_NARROW] = x64_narrow,
+    [IR_BIT_CAST] = x64_bit_cast,
+    [IR_COMPARE] = x64_three_way_compare,
+    [IR_SELECT] = x64_select,
+    [IR_INDEX_OF_CLASS] = x64_class_lookup,
+    [IR_CLASS_AT] = x64_class_lookup,
+    [IR_MIRROR_AT] = x64_class_lookup,
+    [IR_LOAD] = x64_load,
+    [IR_STORE] = x64_store,
+    [IR_EXCHANGE] = x64_atomic,
+    [IR_FETCH_ADD] = x64_atomic,
+    [IR_COMPARE_EXCHANGE] = x64_atomic,
+    [IR_FENCE] = x64_fence,
     [IR_KEEP_ALIVE] = emit_nothing,
-    [IR_GUARD] = emit_guard,
-    [IR_POLL] = emit_poll,
-    [IR_NEW] = emit_new,
-    [IR_NEW_ARRAY] = emit_new,
-    [IR_MONITOR_ENTER] = emit_monitor_enter,
-    [IR_MONITOR_EXIT] = emit_monitor_exit,
-    [IR_CALL_DIRECT] = emit_call,
-    [IR_CALL_VIRTUAL] = emit_call,
-    [IR_CALL_INTERFACE] = emit_call,
-    [IR_CALL_COMPUTED] = emit_call,
-    [IR_CALL_RUNTIME] = emit_call,
-    [IR_CALL_LEAF] = emit_call,
+    [IR_GUARD] = x64_guard,
+    [IR_POLL] = x64_poll,
+    [IR_NEW] = x64_new,
+    [IR_NEW_ARRAY] = x64_new,
+    [IR_MONITOR_ENTER] = x64_monitor_enter,
+    [IR_MONITOR_EXIT] = x64_monitor_exit,
+    [IR_CALL_DIRECT] = x64_call,
+    [IR_CALL_VIRTUAL] = x64_call,
+    [IR_CALL_INTERFACE] = x64_call,
+    [IR_CALL_COMPUTED] = x64_call,
+    [IR_CALL_RUNTIME] = x64_call,
+    [IR_CALL_LEAF] = x64_call,
     [IR_GOTO] = emit_edge,
-    [IR_IF] = emit_if,
-    [IR_SWITCH] = emit_switch,
+    [IR_IF] = x64_if,
+    [IR_SWITCH] = x64_switch,
     [IR_CALLED] = emit_edge,
-    [IR_RETURN] = emit_return,
-    [IR_UNWIND] = emit_unwind,
-    [IR_DEOPTIMIZE] = emit_deoptimize,
+    [IR_RETURN] = x64_return,
+    [IR_UNWIND] = x64_unwind,
+    [IR_DEOPTIMIZE] = x64_deoptimize,
     [IR_UNREACHABLE] = emit_trap,
 };
 
@@ -140,7 +141,7 @@ static void emit_block(Emitter *e, const LirBlock *block) {
     FOR_EACH_ITEM(instruction, block->instructions) {
         FOR_EACH_ITEM(move, instruction->moves) {
             if (move->to != AT_HOME)
-                emit_load_value(e, move->to, move->value, move->from);
+                x64_load_value(e, move->to, move->value, move->from);
             else if (!move->value->stored_at_definition)
                 emit_spill(e, move->value, move->from);
         }
@@ -166,7 +167,8 @@ static void finish_description(Emitter *e) {
     FOR_EACH_ITEM(pending, e->sites) {
         if (pending->landing_pad.id)
             pending->site.landing_pad = asm_offset_of(e->a, pending->landing_pad);
-        describe_add_site(&e->describer, asm_offset_of(e->a, pending->label) + pending->bias, &pending->site, pending->instruction);
+        describe_add_site(&e->describer, asm_offset_of(e->a, pending->label) + pending->bias, &pending->site,
+                          pending->instruction);
     }
     FOR_EACH_ITEM(pending, e->relocations) {
         Relocation relocation = {pending->kind, asm_offset_of(e->a, pending->end) - (uint32_t)sizeof(uint32_t)};
@@ -174,7 +176,7 @@ static void finish_description(Emitter *e) {
     }
 }
 
-uint32_t emit_code(Emitter *e) {
+uint32_t x64_generate(Emitter *e) {
     Lir *lir = e->lir;
     FOR_EACH_ITEM(block, lir->layout)(*block)->label = asm_label(e->a).id;
     emit_prologue(e);
