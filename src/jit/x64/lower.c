@@ -79,7 +79,7 @@ static void use(Lowering *lowering, uint32_t role, Node *node, Need need) {
 // Narrower indexes wrap around, so only a long's additions and shifts can go into the address.
 static Node *fold_into_address(Lowering *lowering, Node *part, bool may_scale) {
     Instruction *instruction = lowering->instruction;
-    while (part->type == VALUE_I64 && part->input_count == 2 && is_immediate(part->inputs[1])) {
+    while (part->type == VALUE_I64 && (part->op == IR_ADD || part->op == IR_SHL) && is_immediate(part->inputs[1])) {
         int64_t amount = part->inputs[1]->bits;
         int64_t offset = instruction->offset + amount * (may_scale ? 1 << instruction->scale : 1);
         if (can_fold(lowering, part, IR_ADD) && fits_int32(offset))
