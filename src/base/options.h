@@ -42,6 +42,9 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, helpful_null_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null")                 \
     X(Number, max_trace_depth, "MaxJavaStackTraceDepth", 1024, "Frames kept in a stack trace")                      \
     X(Flag, reduce_signal_usage, "ReduceSignalUsage", false, "Leave shutdown signals alone (-Xrs)")                 \
+    X(Flag, disable_attach, "DisableAttachMechanism", false, "Refuse jcmd, jstack and jmap")                        \
+    X(Flag, use_perf_data, "UsePerfData", true, "Keep counters for jps and jstat")                                  \
+    X(Flag, hide_perf_data, "PerfDisableSharedMem", false, "The same as switching UsePerfData off")                 \
     X(Flag, use_compiler, "UseCompiler", true, "Compile hot methods (off: -Xint)")                                  \
     X(Flag, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (off: -Xcomp)")          \
     X(Flag, background_compilation, "BackgroundCompilation", true, "Run on while compiling (off: -Xbatch)")         \

@@ -78,3 +78,11 @@ void code_cache_visit_constants(RefVisitor *visit, void *context) {
     for (uint32_t i = 0; i < cache.objects.top; i++)
         visit(all_objects() + i, context);
 }
+
+void code_cache_measure(size_t *used, size_t *touched, size_t *capacity) {
+    LOCKED(&class_hierarchy_lock);
+    *used = *touched = (size_t)cache.granules.top * CODE_ALIGNMENT;
+    for (uint32_t i = 0; i < cache.granules.holes.count; i++)
+        *used -= (size_t)cache.granules.holes.items[i].count * CODE_ALIGNMENT;
+    *capacity = cache.size;
+}

@@ -19,5 +19,7 @@ void code_cache_setup(void);
 bool code_cache_take(CompiledCode *owner, uint32_t size, uint32_t object_count, CodeSpace *space);
 uint8_t *code_cache_writable(const CodeSpace *space);
 void code_cache_free(const CodeSpace *space);
+// The bytes that hold code, those that ever have, and the limit. Takes class_hierarchy_lock.
+void code_cache_measure(size_t *used, size_t *touched, size_t *capacity);
 // NULL for an address in a stub, or outside the cache. Safe in a signal handler.
 CompiledCode *code_cache_owner(const void *address);

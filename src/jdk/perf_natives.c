@@ -1,6 +1,8 @@
 // perf_natives.c: jdk.internal.perf.Perf, the library's own counters. Each is a direct buffer that is never freed.
 #include "base/table.h"
 #include "jdk/builtins.h"
+#include "jdk/library_fields.h"
+#include "os/counter_file.h"
 #include "os/machine.h"
 #include "runtime/call.h"
 #include "runtime/loading.h"
@@ -63,6 +65,27 @@ BUILTIN(create_byte_array) {
     return wrap_memory(t, text, (size_t)max_length + 1, result);
 }
 
+// Monitoring tools read another VM's counters through this.
+BUILTIN(attach_to_process) {
+    enum { USER = 1, PROCESS_ID };
+    int32_t id = argument_int(arguments, PROCESS_ID);
+    BUFFER(user);
+    if (argument_object(arguments, USER))
+        string_append_utf8(&user, argument_object(arguments, USER));
+    MappedFile file;
+    if (!os_counter_file_open(user.length ? buffer_string(&user) : NULL, id, &file))
+        return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "Could not map vmid to user Name");
+    return wrap_memory(t, file.data, file.size, result);
+}
+
+BUILTIN(detach_from_process) {
+    const Object *buffer = argument_object(arguments, 1);
+    const Class *cls = object_class(buffer);
+    os_unmap_file(&(MappedFile){OBJECT_FIELD(const uint8_t *, buffer, library_field_offset(cls, "address")),
+                                (size_t)OBJECT_FIELD(int32_t, buffer, library_field_offset(cls, "capacity"))});
+    return true;
+}
+
 BUILTIN(high_resolution_counter) {
     result->j = os_uptime_nanos();
     return true;
@@ -75,6 +98,8 @@ BUILTIN(high_resolution_frequency) {
 
 #define PERF "jdk/internal/perf/Perf"
 const BuiltinEntry perf_builtins[] = {
+    {PERF, "attach", NULL, attach_to_process},
+    {PERF, "detach", NULL, detach_from_process},
     {PERF, "createLong", NULL, create_long},
     {PERF, "createByteArray", NULL, create_byte_array},
     {PERF, "highResCounter", NULL, high_resolution_counter},

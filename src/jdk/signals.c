@@ -1,4 +1,5 @@
 #include "jdk/signals.h"
+#include "base/log.h"
 #include "base/options.h"
 #include "jdk/crash_report.h"
 #include "jdk/thread_dump.h"
@@ -10,6 +11,8 @@
 #include "runtime/throw.h"
 #include <signal.h>
 #include <stdio.h>
+
+bool (*_Atomic signals_quit_filter)(void);
 
 static bool is_shutdown_signal(int signal) { return signal == SIGHUP || signal == SIGINT || signal == SIGTERM; }
 
@@ -41,18 +44,19 @@ static void print_thread_dump(Thread *t) {
     BUFFER(dump);
     thread_dump_append(t, &dump, false);
     thread_enter_safe(t);
-    fputs(buffer_string(&dump), stdout);
-    fflush(stdout);
+    log_print(stdout, "%s", buffer_string(&dump));
     thread_leave_safe(t);
 }
 
 static void dispatch(Thread *t, int signal) {
     HANDLE_SCOPE(t);
     if (signal == SIGQUIT) {
-        print_thread_dump(t);
+        bool (*claims_quit)(void) = signals_quit_filter;
+        if (!claims_quit || !claims_quit())
+            print_thread_dump(t);
         return;
     }
-    if (!t->is_counted && !java_thread_create_attached(t, "Signal Dispatcher", java_thread_system_group(), true)) {
+    if (!java_thread_become_service(t, "Signal Dispatcher")) {
         fprintf(stderr, "tamp: warning: signal %d is lost: %s\n", signal, CLASS_NAME(object_class(exception_take(t))));
         return;
     }

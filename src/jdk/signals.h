@@ -7,3 +7,6 @@
 void signals_setup(void);
 // Once the library can run: starts handing signals to Java.
 MUST_CHECK bool signals_start(Thread *t);
+
+// If set, it is asked first about each SIGQUIT. True means that the signal was no request for a thread dump.
+extern bool (*_Atomic signals_quit_filter)(void);

@@ -2,6 +2,7 @@
 #include "code/compiled_frame.h"
 #include "code/frame.h"
 #include "gc/barrier.h"
+#include "gc/walk.h"
 #include "jdk/library_fields.h"
 #include "os/machine.h"
 #include "runtime/java_thread.h"
@@ -108,7 +109,7 @@ void thread_snapshot_take(Thread *t, ThreadSnapshot *snapshot, uint32_t max_dept
     for (uint32_t i = 0; i < snapshot->count; i++)
         snapshot->items[i].owner = blocker_owner(&search, &snapshot->items[i]);
     if (with_synchronizers && search.ownable)
-        (void)record_if_synchronizer;
+        heap_walk(&(HeapWalk){.visit_object = record_if_synchronizer, .context = &search});
     safepoint_end(t);
 }
 

@@ -4,7 +4,7 @@
 #include "code/frame.h"
 #include "gc/barrier.h"
 #include "jdk/builtins.h"
-#include "jdk/library_fields.h"
+#include "runtime/reflected.h"
 #include "os/fault.h"
 #include "runtime/java_thread.h"
 #include "runtime/linking.h"
@@ -210,10 +210,7 @@ BUILTIN(copy_swap_memory) {
 static Class *argument_class(Arguments arguments) { return mirror_class(argument_object(arguments, FIRST)); }
 
 static const Field *argument_field(Thread *t, Arguments arguments, bool wants_static) {
-    const Object *reflected = argument_object(arguments, FIRST);
-    const Class *holder = mirror_class(heap_load(reflected, FIELD_OFFSET(library.classes.ReflectField, "clazz")));
-    const Field *field =
-        &holder->fields[OBJECT_FIELD(int32_t, reflected, FIELD_OFFSET(library.classes.ReflectField, "slot"))];
+    const Field *field = reflected_field(argument_object(arguments, FIRST));
     if (field_is_static(field) == wants_static)
         return field;
     throw_plain(t, ILLEGAL_ARGUMENT_EXCEPTION);

@@ -21,8 +21,6 @@ static JavaThreadCounts counts;
 static Mutex counts_lock;
 static Condition user_thread_ended;
 
-Handle java_thread_system_group(void) { return system_group; }
-
 JavaThreadCounts java_thread_counts(void) {
     LOCKED(&counts_lock);
     return counts;
@@ -114,6 +112,10 @@ bool java_thread_create_attached(Thread *t, const char *name, Handle group, bool
         group = main_group;
     TRY(construct_current(t, name, group, is_daemon));
     return call_virtual(t, group, "add", "(Ljava/lang/Thread;)V", NULL, (Handle){&t->object});
+}
+
+bool java_thread_become_service(Thread *t, const char *name) {
+    return t->is_counted || java_thread_create_attached(t, name, system_group, true);
 }
 
 static void report_uncaught(Thread *t) {

@@ -19,7 +19,8 @@ extern const struct JNINativeInterface_ *java_thread_jni_functions;
 
 // Thread.start. Throws OutOfMemoryError if the system has no thread to give.
 MUST_CHECK bool java_thread_start(Thread *t, Handle object);
-Handle java_thread_system_group(void);
+// Makes the caller a daemon thread of the system group, unless it is one already, so that it can call Java.
+MUST_CHECK bool java_thread_become_service(Thread *t, const char *name);
 
 // NULL unless it is alive. Without threads_lock the thread may end at any time, and only its events may be touched.
 static inline Thread *java_thread_of(const Object *object) {
