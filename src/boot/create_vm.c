@@ -16,6 +16,7 @@
 #include "runtime/strings.h"
 #include "runtime/throw.h"
 #include "runtime/unloading.h"
+#include "tools/monitoring.h"
 #include <stdio.h>
 
 static atomic_bool was_attempted, is_created;
@@ -71,6 +72,8 @@ EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
         (void)fprintf(stderr, "Error occurred during initialization of VM\n%s\n", buffer_string(&error));
         return JNI_ERR;
     }
+    attach_setup();
+    shared_counters_start();
     is_created = true;
     *vm = &java_vm;
     *env = thread_env(t);
