@@ -1,4 +1,5 @@
 #include "jit/broker.h"
+#include "base/compile_commands.h"
 #include "classfile/opcodes.h"
 #include "code/compiled_code.h"
 #include "gc/barrier.h"
@@ -152,6 +153,10 @@ SeenTypes broker_seen_receivers(Broker *broker, const Method *method, uint32_t b
 
 SeenTypes broker_seen_casts(Broker *broker, const Method *method, uint32_t bci) {
     return seen_types(broker, *profile_cast(method, bci));
+}
+
+bool broker_may_compile(const Method *method) {
+    return compile_commands_allow(symbol_text(method->holder->name), symbol_text(method->name));
 }
 
 uint32_t broker_code_size(const Method *method) {

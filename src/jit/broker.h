@@ -77,6 +77,8 @@ static inline bool broker_has_thrown(const Method *method, uint32_t bci) {
 }
 // Whether the method has ever been called, and so has a profile.
 static inline bool broker_has_run(const Method *method) { return LOAD_ACQUIRE(method->code) != NULL; }
+// Whether the options let the method be compiled or inlined.
+bool broker_may_compile(const Method *method);
 // The bytes of the method's own compiled code, or 0.
 uint32_t broker_code_size(const Method *method);
 

@@ -54,9 +54,9 @@ static void report(CompileTask task, uint32_t number, const char *name, const ch
               outcome ? "   COMPILE SKIPPED: " : "", outcome ? outcome : "");
 }
 
-static bool is_excluded(uint32_t number, const char *name) {
+static bool is_excluded(uint32_t number, const Method *method) {
     return number < options.first_compilation || (options.last_compilation >= 0 && number > options.last_compilation) ||
-           (options.compile_only && !strstr(name, options.compile_only));
+           !broker_may_compile(method);
 }
 
 static MachineCode *generate(Graph *graph, const char *name) {
@@ -94,7 +94,7 @@ CompileResult compile(Thread *t, CompileTask task) {
     uint32_t number = (uint32_t)++vm_counters.compilations;
     BUFFER(name);
     append_name(&name, task.method);
-    if (is_excluded(number, buffer_string(&name)))
+    if (is_excluded(number, task.method))
         return COMPILE_REFUSED;
     if (options.print_compilation)
         report(task, number, buffer_string(&name), NULL);

@@ -50,7 +50,8 @@ static const char *size_objection(const Builder *b, const Method *callee, float 
 const char *inlining_objection(Builder *b, Method *callee, float frequency) {
     if (callee->kind != METHOD_BYTECODE)
         return "no bytecode";
-    if (!options.inline_calls || (callee->annotations & (ANNOTATION_DONT_INLINE | ANNOTATION_RESERVED_STACK)))
+    if (!options.inline_calls || !broker_may_compile(callee) ||
+        (callee->annotations & (ANNOTATION_DONT_INLINE | ANNOTATION_RESERVED_STACK)))
         return "not allowed";
     if (!broker_has_run(callee))
         return "never called";
