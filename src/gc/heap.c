@@ -13,7 +13,7 @@
 
 #define MAX_HEAP_OPTION (32 * GB)
 #define MIN_HEAP (2 * MB)
-enum { MIN_TLAB = 1024, MAX_TLAB = 32 * 1024, STRESS_TLAB = 1024, STRESS_FULL_PERIOD = 32 };
+enum { MIN_TLAB = 1024, MAX_TLAB = 32 * 1024, STRESS_TLAB = 1024, STRESS_FULL_PERIOD = 32, LONG_RUN_COLLECTIONS = 32 };
 
 static Space eden = {.kind = REGION_EDEN};
 
@@ -104,6 +104,8 @@ static void begin_collection(CollectionKind kind, const char *cause) {
 static void end_collection(void) {
     space_restart(&eden, sizing.eden_bytes);
     statistics_end();
+    if (statistics_collection_number() == LONG_RUN_COLLECTIONS)
+        regions_prefer_huge_pages();
     if (options.verify_heap)
         heap_check("after a collection");
 }

@@ -1,4 +1,4 @@
-// mark.c: an object is pushed while its bit is clear, and claimed when it comes off the stack, after a prefetch.
+// mark.c: an object stays on the stack if its bit is clear, and is claimed when it comes off, after a prefetch.
 // So it may be pushed twice, but its header is read just once, and one atomic operation marks all its words.
 #include "gc/mark.h"
 #include "gc/cards.h"
@@ -7,7 +7,7 @@
 #include "gc/scan.h"
 #include "gc/work_queue.h"
 
-enum { PREFETCH_DEPTH = 16, MAX_PLAIN_SLOTS = UINT8_MAX };
+enum { BATCH_SIZE = 64, USUAL_FIELDS_END = 24, MAX_PLAIN_SLOTS = UINT8_MAX };
 
 Marks marks;
 static uint32_t workers;
@@ -25,6 +25,8 @@ static ALWAYS_INLINE void push_unmarked(Ref *slot, void *context) {
     *pusher->top = ref;
     pusher->top += !bitmap_test(pusher->live, ref.bits);
 }
+
+static ALWAYS_INLINE void push_any(Ref *slot, void *top) { *(*(Ref **)top)++ = *slot; }
 
 static void mark_slot(Ref *slot, void *queue) {
     if (!bitmap_test(marks.live, slot->bits))
@@ -76,28 +78,32 @@ static ALWAYS_INLINE void mark_object(WorkQueue *queue, Bitmap live, Ref ref) {
         mark_slot(&class_mirrors[head.header >> HEADER_CLASS_SHIFT], queue);
     if (LIKELY(shape_is_plain(shape))) {
         work_reserve(queue, MAX_PLAIN_SLOTS);
-        Pusher pusher = {queue->top, live};
-        scan_runs(object, shape, push_unmarked, &pusher);
-        queue->top = pusher.top;
+        Ref *top = queue->top;
+        scan_runs(object, shape, push_any, &top);
+        queue->top = top;
     } else if (shape_kind(shape) != SHAPE_PRIMITIVE_ARRAY) {
         scan_unusual(queue, object, shape);
     }
 }
 
-// Objects wait in a short ring between the stack and their scan, while their memory arrives.
+// Each step is a loop of its own, so that its cache misses overlap: an atomic operation would stop them from doing so.
 static void drain(WorkQueue *queue) {
     Bitmap live = marks.live;
-    Ref ring[PREFETCH_DEPTH];
-    for (uint32_t in = 0, out = 0;;) {
-        for (; in - out < PREFETCH_DEPTH && !work_is_empty(queue); in++) {
-            Ref ref = *--queue->top;
-            __builtin_prefetch(ref_object(ref));
-            __builtin_prefetch(&live.blocks[ref.bits >> BLOCK_SHIFT], 1);
-            ring[in % PREFETCH_DEPTH] = ref;
+    while (!work_is_empty(queue)) {
+        Ref batch[BATCH_SIZE];
+        size_t count = MIN((size_t)(queue->top - queue->base), (size_t)BATCH_SIZE);
+        for (size_t i = 0; i < count; i++) {
+            batch[i] = *--queue->top;
+            __builtin_prefetch(ref_object(batch[i]));
+            __builtin_prefetch((uint8_t *)ref_object(batch[i]) + USUAL_FIELDS_END - 1);
+            __builtin_prefetch(&live.blocks[batch[i].bits >> BLOCK_SHIFT]);
         }
-        if (in == out)
-            return;
-        mark_object(queue, live, ring[out++ % PREFETCH_DEPTH]);
+        ptrdiff_t depth = queue->top - queue->base;
+        for (size_t i = 0; i < count; i++)
+            mark_object(queue, live, batch[i]);
+        Pusher pusher = {queue->base + depth, live};
+        scan_slots(pusher.top, queue->top, push_unmarked, &pusher);
+        queue->top = pusher.top;
         work_share(queue);
     }
 }

@@ -3,7 +3,7 @@
 #include "os/memory.h"
 
 #define HUGE_PAGE_SIZE (2 * MB)
-#define SMALL_HEAP_BYTES (2 * MB)  // a program that fits in this pays for no huge page
+#define SMALL_HEAP_BYTES (32 * MB) // a short program that fits in this pays for no huge page
 #define SMALL_TABLE_BYTES (2 * MB) // the same, for each side table
 enum { REGIONS_PER_HUGE_PAGE = HUGE_PAGE_SIZE / REGION_SIZE, POISON = 0xbd };
 
@@ -22,6 +22,10 @@ bool regions_reserve(size_t bytes) {
     regions.counts[REGION_FREE] = regions_for(bytes);
     regions.limit = regions.first + regions_for(bytes);
     return true;
+}
+
+void regions_prefer_huge_pages(void) {
+    os_prefer_huge_pages(region_start(regions.first), (size_t)(regions.limit - regions.first) << REGION_SHIFT);
 }
 
 uint32_t regions_find_free(uint32_t count) {

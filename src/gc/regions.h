@@ -57,6 +57,8 @@ static inline bool region_kind_is_young(RegionKind kind) { return kind > REGION_
 
 // False if there is no such range.
 bool regions_reserve(size_t bytes);
+// From now on the lowest regions, too, may get huge pages.
+void regions_prefer_huge_pages(void);
 // The first of `count` adjacent free regions, or NO_REGION. They stay free until they are given a kind.
 uint32_t regions_find_free(uint32_t count);
 // For a region in any state. Returns whether it is known to read as zeros.

@@ -12,19 +12,29 @@ static ALWAYS_INLINE void scan_slots(Ref *slot, const Ref *end, RefVisitor *visi
         visit(slot, context);
 }
 
-// The same for a stretch that may be long, and mostly null. Null slots may be left out.
-static ALWAYS_INLINE void scan_elements(Ref *slot, const Ref *end, RefVisitor *visit, void *context) {
+enum { GROUP_SLOTS = 16, STREAM_PREFETCH_BYTES = 2048 };
+
+// GROUP_SLOTS slots, of which the null ones may be left out.
+static ALWAYS_INLINE void scan_group(Ref *group, RefVisitor *visit, void *context) {
 #ifdef __SSE2__
-    for (; end - slot >= 16; slot += 16) {
-        const __m128i *group = (const __m128i *)slot, zero = _mm_setzero_si128();
-        __m128i nulls[4];
-        for (int i = 0; i < 4; i++)
-            nulls[i] = _mm_cmpeq_epi32(_mm_loadu_si128(group + i), zero);
-        __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(nulls[0], nulls[1]), _mm_packs_epi32(nulls[2], nulls[3]));
-        for (uint32_t present = (uint32_t)_mm_movemask_epi8(bytes) ^ UINT16_MAX; present; present &= present - 1)
-            visit(slot + __builtin_ctz(present), context);
-    }
+    const __m128i *quarters = (const __m128i *)group, zero = _mm_setzero_si128();
+    __m128i low = _mm_packs_epi32(_mm_loadu_si128(quarters), _mm_loadu_si128(quarters + 1));
+    __m128i high = _mm_packs_epi32(_mm_loadu_si128(quarters + 2), _mm_loadu_si128(quarters + 3));
+    // Packing saturates, so only a null becomes a zero byte.
+    uint32_t nulls = (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(low, high), zero));
+    for (uint32_t present = nulls ^ UINT16_MAX; present; present &= present - 1)
+        visit(group + __builtin_ctz(present), context);
+#else
+    scan_slots(group, group + GROUP_SLOTS, visit, context);
 #endif
+}
+
+// For a stretch that may be long, and mostly null. Null slots may be left out.
+static ALWAYS_INLINE void scan_elements(Ref *slot, const Ref *end, RefVisitor *visit, void *context) {
+    for (; end - slot >= GROUP_SLOTS; slot += GROUP_SLOTS) {
+        __builtin_prefetch((uint8_t *)slot + STREAM_PREFETCH_BYTES);
+        scan_group(slot, visit, context);
+    }
     scan_slots(slot, end, visit, context);
 }
 

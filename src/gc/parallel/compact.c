@@ -15,7 +15,9 @@
 #include "gc/scan.h"
 #include "gc/workers.h"
 
-enum { ARRAY_STEP = 8 * 1024 }; // bytes that are copied and then updated, while they are in the cache
+typedef struct {
+    Ref slots[GROUP_SLOTS];
+} SlotGroup;
 
 // An object's move.
 typedef struct {
@@ -92,12 +94,17 @@ static void copy_part(const Move *move, uint8_t *image, size_t offset, size_t en
 static void copy_and_update_elements(const Move *move, uint8_t *image, size_t offset, size_t end) {
     Forwarding tables = forwarding;
     size_t elements_end = element_offset((int32_t)move->head.length);
-    for (; offset < end; offset += ARRAY_STEP) {
-        size_t step_end = MIN(offset + ARRAY_STEP, end);
-        copy_part(move, image, offset, step_end);
-        scan_elements((Ref *)(image + MAX(offset, (size_t)ARRAY_DATA_OFFSET)),
-                      (Ref *)(image + MIN(step_end, elements_end)), update_slot, &tables);
+    size_t at = MAX(offset, (size_t)ARRAY_DATA_OFFSET), slots_end = MIN(end, elements_end);
+    copy_part(move, image, offset, at);
+    for (const uint8_t *from = move->from; at + sizeof(SlotGroup) <= slots_end; at += sizeof(SlotGroup)) {
+        __builtin_prefetch(from + at + STREAM_PREFETCH_BYTES);
+        __builtin_prefetch(image + at + STREAM_PREFETCH_BYTES, 1);
+        SlotGroup group = *(const SlotGroup *)(from + at); // a copy, as the two may overlap
+        memcpy(image + at, &group, sizeof group);
+        scan_group((Ref *)(image + at), update_slot, &tables);
     }
+    copy_part(move, image, at, end);
+    scan_slots((Ref *)(image + at), (Ref *)(image + slots_end), update_slot, &tables);
 }
 
 static void update_object(Object *object, Shape shape) {
@@ -144,6 +151,8 @@ static void move_objects(Fill *fill, size_t word, size_t end) {
     skip_to(fill, to);
     for (ptrdiff_t shift = fill->shift; word < end;) {
         uint8_t *from = word_address(word);
+        __builtin_prefetch(from + STREAM_PREFETCH_BYTES);
+        __builtin_prefetch(to + shift + STREAM_PREFETCH_BYTES, 1);
         Head head = object_head((Object *)from);
         Shape shape = header_shape(head.header);
         size_t bytes = object_size_from((Object *)from, head, shape);
