@@ -37,7 +37,7 @@ MUST_CHECK bool reflection_check_pool_index(Thread *t, const ClassFile *file, in
 #define TAG_BIT(tag) (1U << (tag))
 
 bool reflection_is_record(const Class *cls);
-int32_t reflection_class_modifiers(const Class *cls);
+int32_t reflection_class_modifiers(Class *cls);
 Object *reflection_declaring_class(Thread *t, Class *cls);
 Object *reflection_enclosing_method(Thread *t, Class *cls);
 Object *reflection_simple_name(Thread *t, Class *cls);

@@ -36,7 +36,7 @@ static InnerClass find_own_entry(const Class *cls) {
     return (InnerClass){0};
 }
 
-int32_t reflection_class_modifiers(const Class *cls) {
+static int32_t compute_modifiers(const Class *cls) {
     enum { VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED, DEFINED = 0x761f };
     const Class *element = class_element(cls);
     InnerClass entry = find_own_entry(element);
@@ -44,6 +44,13 @@ int32_t reflection_class_modifiers(const Class *cls) {
     if (cls->kind != CLASS_INSTANCE)
         return (flags & VISIBILITY) | ACC_ABSTRACT | ACC_FINAL;
     return flags & ACC_INTERFACE ? flags | ACC_ABSTRACT : flags;
+}
+
+int32_t reflection_class_modifiers(Class *cls) {
+    enum { KNOWN = 0x8000 };
+    if (!LOAD_RELAXED(cls->source_modifiers))
+        STORE_RELAXED(cls->source_modifiers, (uint16_t)(compute_modifiers(cls) | KNOWN));
+    return LOAD_RELAXED(cls->source_modifiers) & ~KNOWN;
 }
 
 // Checks that the outer class lists the inner one as its member.

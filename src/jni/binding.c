@@ -36,8 +36,6 @@ static ffi_cif *plan_call(const Method *method, const NativeBinding *binding) {
     return plan;
 }
 
-static bool is_floating(BasicType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
-
 static NativeBinding *binding_of(Method *method) {
     NativeBinding *known = LOAD_ACQUIRE(method->native);
     if (known)
@@ -46,12 +44,13 @@ static NativeBinding *binding_of(Method *method) {
     binding->builtin = builtin_find(method);
     if (!method_is_static(method))
         binding->types[binding->count++] = TYPE_REFERENCE;
-    bool has_floats = is_floating(method->result_type);
+    uint32_t floats = 0;
     for (Parameters p = parameters_of(symbol_text(method->descriptor)); parameters_next(&p);) {
         binding->types[binding->count++] = (uint8_t)p.type;
-        has_floats |= is_floating(p.type);
+        floats += type_is_floating(p.type);
     }
-    if (!binding->builtin && (has_floats || 1 + method_is_static(method) + binding->count > DIRECT_CALL_WORDS))
+    uint32_t integers = 1 + method_is_static(method) + binding->count - floats;
+    if (!binding->builtin && (integers > DIRECT_INTEGERS || floats > DIRECT_FLOATS))
         binding->call_plan = plan_call(method, binding);
     bool won = __atomic_compare_exchange_n(&method->native, &known, binding, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
     return won ? binding : known;

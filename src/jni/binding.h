@@ -4,8 +4,14 @@
 #include "runtime/native.h"
 #include <ffi.h>
 
-// Up to this many arguments, the JNIEnv included, are passed without libffi if none is a float or double.
-enum { DIRECT_CALL_WORDS = 8 };
+// The most arguments, with the JNIEnv, that are passed without libffi.
+#ifdef __x86_64__
+enum { DIRECT_INTEGERS = 8, DIRECT_FLOATS = 8 };
+#else
+enum { DIRECT_INTEGERS = 0, DIRECT_FLOATS = 0 };
+#endif
+
+static inline bool type_is_floating(BasicType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
 
 typedef struct NativeBinding {
     Builtin *builtin;

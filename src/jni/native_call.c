@@ -5,39 +5,51 @@
 #include "runtime/throw.h"
 
 // Gives the number of words. Each holds its argument widened, which suits both libffi and a direct call.
-static uint32_t gather_arguments(Thread *t, const Method *method, const NativeBinding *binding, Arguments arguments,
-                                 jvalue *words) {
+// Floats and doubles go to `floats`, unless that is NULL.
+static ALWAYS_INLINE uint32_t gather_arguments(Thread *t, const Method *method, Arguments arguments, jvalue *words,
+                                               jvalue *floats) {
+    const NativeBinding *binding = method->native;
     uint32_t count = 0;
     words[count++].l = (jobject)thread_env(t);
     if (method_is_static(method))
         words[count++].l = (jobject)mirror_handle(method->holder).slot;
     int slot = 0;
-    for (uint32_t i = 0; i < binding->count; i++) {
+    for (uint32_t i = 0; i < binding->count; i++, slot++) {
         BasicType type = binding->types[i];
+        jvalue *word = floats && type_is_floating(type) ? floats++ : &words[count++];
         if (type == TYPE_REFERENCE)
-            words[count++].l = argument_object(arguments, slot) ? (jobject)argument_handle(arguments, slot).slot : NULL;
+            word->l = argument_object(arguments, slot) ? (jobject)argument_handle(arguments, slot).slot : NULL;
+        else if (type_slots(type) == 2)
+            word->j = argument_long(arguments, slot++);
         else
-            words[count++].j = type_slots(type) == 2 ? argument_long(arguments, slot) : argument_int(arguments, slot);
-        slot += (int)type_slots(type);
+            word->j = argument_int(arguments, slot);
     }
     return count;
 }
 
-// On every 64-bit Linux ABI, integers and pointers are passed alike, and surplus arguments are ignored.
+// By the System V ABI for x86-64, integers and floats fill their own registers, a float is the low half of one,
+// surplus arguments are ignored, and this struct comes back in the two registers that results use.
+typedef struct {
+    jlong integer;
+    jdouble floating;
+} BothResults;
+typedef BothResults DirectFunction(jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jdouble, jdouble, jdouble,
+                                   jdouble, jdouble, jdouble, jdouble, jdouble);
+
 static jvalue call_directly(Thread *t, const Method *method, void *function, Arguments arguments) {
-    typedef jlong Direct(jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong);
-    jvalue w[DIRECT_CALL_WORDS] = {0};
-    gather_arguments(t, method, method->native, arguments, w);
+    jvalue w[8] = {0}, f[8] = {0};
+    gather_arguments(t, method, arguments, w, f);
     thread_enter_safe(t);
-    jvalue result = {.j = ((Direct *)function)(w[0].j, w[1].j, w[2].j, w[3].j, w[4].j, w[5].j, w[6].j, w[7].j)};
+    BothResults results = ((DirectFunction *)function)(w[0].j, w[1].j, w[2].j, w[3].j, w[4].j, w[5].j, w[6].j, w[7].j,
+                                                       f[0].d, f[1].d, f[2].d, f[3].d, f[4].d, f[5].d, f[6].d, f[7].d);
     thread_leave_safe(t);
-    return result;
+    return type_is_floating(method->result_type) ? (jvalue){.d = results.floating} : (jvalue){.j = results.integer};
 }
 
 static NO_INLINE jvalue call_by_plan(Thread *t, const Method *method, void *function, Arguments arguments) {
     jvalue words[MAX_ARGUMENT_SLOTS + 2], result = {0};
     void *addresses[MAX_ARGUMENT_SLOTS + 2];
-    uint32_t count = gather_arguments(t, method, method->native, arguments, words);
+    uint32_t count = gather_arguments(t, method, arguments, words, NULL);
     for (uint32_t i = 0; i < count; i++)
         addresses[i] = &words[i];
     thread_enter_safe(t);
