@@ -2,13 +2,14 @@
 JDK ?= $(patsubst %/include/jni.h,%,$(firstword $(wildcard /usr/lib/jvm/java-17-*/include/jni.h $(JAVA_HOME)/include/jni.h)))
 JOBS ?= $(shell nproc)
 VARIANT ?= checked
+ONE_IN ?= 1
 FILES ?= $(shell find src tests -name '*.[ch]')
 SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*(/sh|bash)$$' .ci bench scripts tests)
 PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run $(shell find bench tests -name '*.py')
 MAKEFLAGS += --no-print-directory
 export TAMP_ALLOW_UNDEFINED = $(ALLOW_UNDEFINED)
 
-.PHONY: release checked sanitized run test unit bench programs docs format tidy lint clean
+.PHONY: release checked sanitized run test unit bench programs guava docs format tidy lint clean
 .PRECIOUS: build/%/build.ninja
 .NOTPARALLEL:
 
@@ -43,6 +44,11 @@ programs:
 	@scripts/install-packages build programs
 	@$(MAKE) release
 	@bench/run programs $(ARGS)
+
+guava:
+	@scripts/install-packages build guava
+	@$(MAKE) release
+	@tests/guava/run build/bin/tamp $(ONE_IN) $(ARGS)
 
 unit: build/$(VARIANT)/build.ninja
 	@scripts/unit build/$(VARIANT) '$(NAME)'
