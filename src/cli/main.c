@@ -1,5 +1,6 @@
 // The `tamp` command.
 #include "base/version.h"
+#include "cli/gc_summary.h"
 #include "cli/home.h"
 #include "cli/jdk.h"
 #include "cli/layout.h"
@@ -19,6 +20,7 @@ static const char usage[] = "Tamp is a Java virtual machine for the installed Op
                             "  tamp COMMAND [ARGS...]  Run java, javac, mvn or any program with Tamp as its Java\n"
                             "  tamp home [JDK]         Print a JAVA_HOME that runs the JDK (default: the one on PATH)\n"
                             "  tamp layout CLASS...    Print where a class's fields lie; see 'tamp layout --help'\n"
+                            "  tamp gclog LOG...       Summarise and plot a collector log, from Tamp or HotSpot\n"
                             "  tamp --help             Print this text\n"
                             "  tamp --version          Print Tamp's version\n"
                             "\n"
@@ -62,8 +64,8 @@ static const struct {
     const char *name;
     int (*run)(char **arguments); // those after the name, ending in NULL
 } subcommands[] = {
-    {"home", print_home}, {"layout", layout_command}, {"--help", print_help},
-    {"-h", print_help},   {"help", print_help},       {"--version", print_version},
+    {"home", print_home}, {"gclog", gc_summary_command}, {"layout", layout_command},   {"--help", print_help},
+    {"-h", print_help},   {"help", print_help},          {"--version", print_version},
 };
 
 int main(int count, char **arguments) {

@@ -1,0 +1,21 @@
+// gc_log.h: the events in a log written by -Xlog:gc or -Xlog:gc*, on Tamp or on HotSpot 9 and later.
+#pragma once
+
+#include "base/list.h"
+
+typedef struct {
+    const char *name;                         // without its cause, as in "Pause Young" or "Mark"
+    bool is_pause;                            // else a phase of a pause, or concurrent work
+    double seconds;                           // when it ended, or NAN if the log has no times
+    double millis;                            // how long it took, or NAN
+    double before_mb, after_mb, committed_mb; // each NAN if the line lacks it
+} GcEvent;
+
+typedef struct {
+    LIST_OF(GcEvent) events; // in order of time, which starts at 0
+    const char *collector;   // or NULL
+    double seconds;          // from the first line to the last, or NAN
+} GcLog;
+
+// Reads the files of one run, in any order. Ends the process with a message if one is unreadable or none has a pause.
+GcLog gc_log_read(const char *const *paths, uint32_t count);
