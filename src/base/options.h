@@ -51,7 +51,6 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, print_compilation, "PrintCompilation", false, "Print a line for each compilation")                      \
     X(Size, code_cache_size, "ReservedCodeCacheSize", 240 * MB, "Room for compiled code")                           \
     X(Flag, write_perf_map, "WritePerfMap", false, "Name compiled code for perf, in /tmp/perf-PID.map")             \
-    X(Flag, enable_jit, "EnableJIT", false, "Use the compiler")                                                     \
     X(Number, compile_threshold, "CompileThreshold", 2000, "Calls before a method is compiled")                     \
     X(Number, loop_threshold, "BackEdgeThreshold", 30000, "Trips before a running loop is compiled")                \
     X(Flag, inline_calls, "Inline", true, "Inline calls")                                                           \

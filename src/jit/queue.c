@@ -111,7 +111,7 @@ static uint64_t scaled(const Method *method, int64_t threshold) {
 }
 
 void compiled_start(UNUSED Thread *t) {
-    queue.is_open = options.use_compiler && (options.enable_jit || !options.use_interpreter);
+    queue.is_open = options.use_compiler;
     compile_at_first_call = queue.is_open && !options.use_interpreter;
 }
 
