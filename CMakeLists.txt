@@ -19,8 +19,11 @@ elseif(TAMP_VARIANT STREQUAL sanitized)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_compile_options(-O1 -g -DTAMP_CHECKED=1 -fno-omit-frame-pointer ${sanitizers})
     add_link_options(${sanitizers})
+elseif(TAMP_VARIANT STREQUAL races)
+    add_compile_options(-O1 -g -DTAMP_CHECKED=1 -fsanitize=thread -Wno-tsan)
+    add_link_options(-fsanitize=thread)
 else()
-    message(FATAL_ERROR "Unknown variant '${TAMP_VARIANT}': choose release, checked or sanitized.")
+    message(FATAL_ERROR "Unknown variant '${TAMP_VARIANT}': choose release, checked, sanitized or races.")
 endif()
 
 add_compile_options(-std=gnu11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -fno-semantic-interposition

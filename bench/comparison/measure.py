@@ -37,12 +37,18 @@ class Vm:
     name: str
     label: str
     flags: tuple[str, ...] = ()
+    is_jdk25: bool = False
+
+
+def jdk25_home() -> Path:
+    return Path(os.environ.get("JDK25_HOME") or sys.exit("This suite compares with JDK 25: set JDK25_HOME."))
 
 
 @functools.cache
 def home_of(vm: Vm) -> Path:
     """The VM's home, once java.vm.name has shown that it is the VM meant."""
-    home, prefix = (tamp_home(), "Tamp") if vm.name == "tamp" else (stock_home(), "OpenJDK")
+    home, prefix = (tamp_home(), "Tamp") if vm.name.startswith("tamp") else (stock_home(), "OpenJDK")
+    home = jdk25_home() if vm.is_jdk25 else home
     settings = subprocess.run(
         [str(home / "bin/java"), *vm.flags, "-XshowSettings:properties", "-version"], capture_output=True, text=True
     ).stderr
@@ -72,12 +78,30 @@ class Sample:
         return self.suite, self.program, self.vm
 
 
+def requested_collection_figures(log: str) -> dict[str, float]:
+    """Medians over the last three System.gc() calls, from Tamp's -Xlog:gc,gc+phases."""
+    calls = re.findall(r"GC\((\d+)\) Pause Full \(System.gc\(\)\) \d+M->(\d+)M\S+ ([\d.]+)ms", log)[-3:]
+    rows = []
+    for number, live_mb, pause in calls:
+        marking = re.search(rf"GC\({number}\) Marking Phase ([\d.]+)ms", log)
+        idle = re.findall(rf"GC\({number}\) Worker \d+: deferred \d+, idle ([\d.]+)ms", log)
+        if marking and idle:
+            rows.append(
+                {
+                    "marking_ms": float(marking[1]),
+                    "idle_percent": 100 * max(map(float, idle)) / float(pause),
+                    "ms_per_gb": 1024 * float(pause) / max(int(live_mb), 1),
+                }
+            )
+    return {name: statistics.median(row[name] for row in rows) for name in rows[0]} if rows else {}
+
+
 def reported_figures(stdout: str, stderr: str) -> dict[str, float]:
     figures = {name: float(value) for name, value in re.findall(r"\b(\w+)=(\d+(?:\.\d+)?)(?=\s)", stdout)}
     iterations = [float(time) for time in re.findall(r"^iteration \d+: (\d+) ms$", stderr, re.MULTILINE)]
     if len(iterations) > WARM_ITERATIONS:
         figures["warm_ms"] = statistics.median(iterations[-WARM_ITERATIONS:])
-    return figures
+    return figures | requested_collection_figures(stdout)
 
 
 def measure(suite: str, program: str, vm: Vm, job: Job) -> Sample:

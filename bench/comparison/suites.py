@@ -28,6 +28,17 @@ GC_PROGRAMS = {
 TAMP, HOTSPOT = Vm("tamp", "Tamp"), Vm("hotspot", "HotSpot")
 C1 = Vm("c1", "HotSpot C1", ("-XX:TieredStopAtLevel=1",))
 PARALLEL = Vm("hotspot", "HotSpot Parallel", ("-XX:+UseParallelGC",))
+PARALLEL_25 = Vm("hotspot25", "HotSpot 25 Parallel", PARALLEL.flags, is_jdk25=True)
+COMPACT_25 = Vm("hotspot25", "HotSpot 25, compact headers", ("-XX:+UseCompactObjectHeaders",), is_jdk25=True)
+PHASES = "-Xlog:gc,gc+phases"
+LOGGING = Vm("tamp", "Tamp", (PHASES,))
+WORKERS = [Vm(f"tamp{count}", f"{count} at work", (f"-XX:ParallelGCThreads={count}",)) for count in (2, 1)]
+LAYOUTS = [
+    LOGGING,
+    Vm("tamp-plain", "No alternation", (PHASES, "-XX:-AlternateFields")),
+    Vm("tamp-classes", "No table", (PHASES, "-XX:-UseShapeTable")),
+    Vm("tamp-neither", "Neither", (PHASES, "-XX:-AlternateFields", "-XX:-UseShapeTable")),
+]
 INTERPRETERS = [Vm(vm.name, vm.label, ("-Xint", "-Xshare:off")) for vm in (TAMP, HOTSPOT)]
 
 
@@ -66,6 +77,14 @@ def gc_job(name: str, with_heap_size: bool = True) -> Job:
     return Job([*([GC_PROGRAMS[name][0]] if with_heap_size else []), "-cp", str(gc_classes()), *name.split()])
 
 
+def gc_job_in(heap: str, name: str) -> Job:
+    return Job([f"-Xmx{heap}", "-cp", str(gc_classes()), *name.split()])
+
+
+def gc_suite(name: str, title: str, programs: list[str], vms: list[Vm], table: Table, heap: str = "2g") -> Suite:
+    return Suite(name, title, programs, partial(gc_job_in, heap), vms, [table], 3)
+
+
 def program_job(name: str) -> Job:
     return Job([str(BENCH / "programs" / name / "run")], is_script=True)
 
@@ -74,6 +93,8 @@ SMALL, LARGE, WARM = (partial(workload_job, *size) for size in [("small", 1), ("
 PROCESS, PEAK = Table("Whole process, ms", "process_ms"), Table("Peak resident memory, MB", "peak_mb")
 WARM_TIME = Table("Median of the last 10 iterations, ms", "warm_ms")
 GC_FIGURES = Table("Each program's own figure", {name: figure for name, (_, figure) in GC_PROGRAMS.items()})
+SHAPES = [f"FullCompaction {shape}" for shape in ("small", "mixed", "spanning")]
+PAUSE = Table("Pause, ms", "median_ms")
 
 SUITES = [
     Suite("startup", "Small workloads, default flags", WORKLOADS, SMALL, [TAMP, HOTSPOT], [PROCESS, PEAK]),
@@ -101,5 +122,34 @@ SUITES = [
         [TAMP, HOTSPOT],
         [PROCESS, PEAK],
         1,
+    ),
+    gc_suite("footprint", "Live bytes", ["Footprint"], [TAMP, HOTSPOT, COMPACT_25], Table("Bytes", "live_bytes")),
+    gc_suite("compaction", "Full collections of 1 GB", SHAPES, [TAMP, PARALLEL, PARALLEL_25], PAUSE),
+    gc_suite("workers", "Full collections by two workers and by one", SHAPES[:2], WORKERS, PAUSE),
+    gc_suite(
+        "scaling",
+        "Full collections of 400 MB and of 4 GB",
+        [f"{shape} {size}" for shape in SHAPES[:2] for size in (400, 4096)],
+        [LOGGING],
+        Table("Pause for each live GB, ms", "ms_per_gb"),
+        "8g",
+    ),
+    gc_suite(
+        "balance",
+        "The idlest worker of a full collection",
+        [SHAPES[2], "HugeArray"],
+        [LOGGING],
+        Table("Idle, % of the pause", "idle_percent"),
+    ),
+    gc_suite("layout", "What the field layout buys", ["DeepHierarchy"], LAYOUTS, Table("Marking, ms", "marking_ms")),
+    gc_suite(
+        "unloading",
+        "100,000 classes defined and dropped",
+        ["ClassChurn loaders", "ClassChurn hidden"],
+        [TAMP, HOTSPOT],
+        Table("Growth of peak memory in the second half, %", "growth_percent"),
+    ),
+    gc_suite(
+        "exhaustion", "Four threads fill 1 GB", ["FillHeap"], [TAMP], Table("Until all recover, ms", "elapsed_ms"), "1g"
     ),
 ]
