@@ -11,6 +11,8 @@
 #include "classfile/stack_effect.h"
 
 enum { PASSES = 0xff, KIND_BITS = 8 };
+// A query runs through part of a block, so long runs of code are cut at about this many bytes.
+enum { LONG_BLOCK = 96 };
 
 // An operand is a SlotKind, with the subroutine's number above it for a return address.
 static SlotKind operand_kind(uint32_t operand) { return operand & ((1u << KIND_BITS) - 1); }
@@ -53,7 +55,7 @@ struct MethodFlow {
     size_t plane_words, row_words; // planes stop after the highest local that is read
     uint32_t *stack;               // room to work in
     uint64_t *row;
-    bool has_pending;
+    LIST_OF(Block *) pending, reached; // the second in the order of discovery
 };
 
 static Block *block_at(const MethodFlow *flow, uint32_t start) { return &flow->blocks[flow->block_numbers[start] - 1]; }
@@ -82,14 +84,16 @@ static void mark_block_starts(MethodFlow *flow) {
     const CodeInfo *code = &flow->code;
     uint16_t *starts = flow->block_numbers;
     starts[0] = 1;
-    for (uint32_t bci = 0; bci < code->length;) {
+    for (uint32_t bci = 0, last_cut = 0; bci < code->length;) {
         Instruction instruction = instruction_decode(code->bytecode, bci);
         uint32_t flags = opcode_info[instruction.opcode].flags;
         bci += instruction.length;
         if (flags & (OPCODE_READS_LOCAL | OPCODE_WRITES_LOCAL))
             note_access(flow, &instruction);
-        if (flags & (OPCODE_BRANCHES | OPCODE_ENDS_FLOW))
+        if (flags & (OPCODE_BRANCHES | OPCODE_ENDS_FLOW) || bci - last_cut > LONG_BLOCK) {
             starts[bci] = 1;
+            last_cut = bci;
+        }
         for (uint32_t i = instruction_target_count(&instruction); i > 0; i--)
             starts[instruction_target(code->bytecode, &instruction, i - 1)] = 1;
     }
@@ -124,11 +128,16 @@ static void make_blocks(MethodFlow *flow) {
     }
 }
 
-static void revisit(MethodFlow *flow, Block *block) { block->is_pending = flow->has_pending = true; }
+static void revisit(MethodFlow *flow, Block *block) {
+    if (!block->is_pending)
+        LIST_PUSH_IN(flow->arena, flow->pending, block);
+    block->is_pending = true;
+}
 
 static void flow_into(MethodFlow *flow, Block *block, const uint32_t *stack, uint32_t depth, const Binding *bindings) {
     if (!block->is_reached) {
         block->is_reached = true;
+        LIST_PUSH_IN(flow->arena, flow->reached, block);
         block->depth = depth;
         block->stack = depth ? arena_copy(flow->arena, stack, depth * sizeof *stack) : NULL;
         block->bindings = bindings;
@@ -221,14 +230,10 @@ static void visit_block(MethodFlow *flow, Block *block) {
 
 static void find_operands(MethodFlow *flow) {
     flow_into(flow, flow->blocks, NULL, 0, NULL);
-    while (flow->has_pending) {
-        flow->has_pending = false;
-        for (Block *block = flow->blocks; block < flow->blocks + flow->block_count; block++) {
-            if (block->is_pending) {
-                block->is_pending = false;
-                visit_block(flow, block);
-            }
-        }
+    while (flow->pending.count > 0) {
+        Block *block = flow->pending.items[--flow->pending.count];
+        block->is_pending = false;
+        visit_block(flow, block);
     }
 }
 
@@ -280,10 +285,12 @@ static void find_liveness(MethodFlow *flow) {
     flow->row = ARENA_ARRAY(flow->arena, uint64_t, flow->row_words * (flow->block_count + 1));
     for (uint32_t i = 0; i < flow->block_count; i++)
         flow->blocks[i].live = flow->row + (i + 1) * flow->row_words;
-    for (uint64_t grown = flow->row_words; grown;) {
+    // Going backwards by address suits compilers' code. The other order is for code that is laid out against its flow.
+    for (uint64_t grown = flow->row_words, round = 1; grown; round++) {
+        bool by_address = round % 4 != 0;
         grown = 0;
-        for (uint32_t number = flow->block_count; number > 0; number--) {
-            const Block *block = &flow->blocks[number - 1];
+        for (uint32_t number = by_address ? flow->block_count : flow->reached.count; number > 0; number--) {
+            const Block *block = by_address ? &flow->blocks[number - 1] : flow->reached.items[number - 1];
             if (!block->is_reached)
                 continue;
             find_live_at(flow, block, block->start);
