@@ -1,0 +1,76 @@
+#include "archive/cache.h"
+
+#include "archive/file.h"
+#include "base/list.h"
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { DRAFT_LIFETIME_SECONDS = 60 };
+
+static const char *absolute_variable(const char *name) {
+    const char *value = secure_getenv(name);
+    return value && value[0] == '/' ? value : NULL;
+}
+
+bool archive_cache_folder(Buffer *folder) {
+    const char *chosen = secure_getenv("TAMP_ARCHIVE_DIR");
+    if (chosen) {
+        buffer_append(folder, text_of(chosen));
+        return chosen[0] && strcmp(chosen, "off") != 0;
+    }
+    const char *cache = absolute_variable("XDG_CACHE_HOME"), *home = absolute_variable("HOME");
+    TRY(cache || (home && archive_path_is_trusted(home)));
+    buffer_format(folder, "%s%s/tamp/archives", cache ? cache : home, cache ? "" : "/.cache");
+    return true;
+}
+
+bool archive_cache_create(const char *folder) {
+    BUFFER(path);
+    for (const char *at = folder; *at; at++) {
+        buffer_append_char(&path, *at);
+        if (at[1] == '/' || !at[1])
+            mkdir(buffer_string(&path), 0700);
+    }
+    return archive_path_is_trusted(folder);
+}
+
+typedef struct {
+    const char *name;
+    time_t used;
+    size_t size;
+} CachedFile;
+
+static int most_recent_first(const void *a, const void *b) {
+    time_t first = ((const CachedFile *)a)->used, second = ((const CachedFile *)b)->used;
+    return (first < second) - (first > second);
+}
+
+void archive_cache_trim(const char *folder, size_t limit) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    SCRATCH_ARENA(arena);
+    LIST_OF(CachedFile) files = {0};
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        const char *suffix = strstr(entry->d_name, ARCHIVE_SUFFIX);
+        struct stat status;
+        if (!suffix || fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        Text rest = text_of(suffix + strlen(ARCHIVE_SUFFIX));
+        CachedFile file = {arena_copy(&arena, entry->d_name, strlen(entry->d_name) + 1), MAX(status.st_atime, status.st_mtime), (size_t)status.st_size};
+        if (rest.length == 0)
+            LIST_PUSH_IN(&arena, files, file);
+        else if (text_starts_with(rest, TEXT(ARCHIVE_DRAFT_MARK)) && time(NULL) - status.st_mtime > DRAFT_LIFETIME_SECONDS)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    if (files.count > 0)
+        qsort(files.items, files.count, sizeof *files.items, most_recent_first);
+    size_t total = 0;
+    for (uint32_t i = 0; i < files.count; i++)
+        if ((total += files.items[i].size) > limit || limit == 0)
+            unlinkat(dirfd(listing), files.items[i].name, 0);
+    closedir(listing);
+}

@@ -1,0 +1,76 @@
+// dump_classes.c: archives the loaded classes, each under the index that it has now.
+#include "dump/dump.h"
+
+#include "archive/classes.h"
+#include "base/list.h"
+
+static bool is_in_base(uint32_t index) {
+    ClassRecord found = archive_class_at(index);
+    return found.record && found.layer == LAYER_BASE;
+}
+
+bool dump_keeps_class(uint32_t index) {
+    const Class *cls = index < class_index_end ? class_table[index] : NULL;
+    return is_in_base(index) || (cls && cls->has_mirror && cls->archive_key);
+}
+
+static const void *add_table(ArchiveWriter *writer, const void *data, size_t size) {
+    return (const void *)(uintptr_t)writer_add(writer, SECTION_CLASSES, data, size).offset;
+}
+
+static Extent add_file(ArchiveWriter *writer, const ClassFile *file) {
+    Extent extent = writer_add(writer, SECTION_CLASSES, NULL, sizeof *file);
+    ClassFile copy = *file;
+    copy.pool = add_table(writer, file->pool, file->pool_count * sizeof *file->pool);
+    copy.bootstraps = add_table(writer, file->bootstraps, file->bootstrap_count * sizeof *file->bootstraps);
+    copy.fields = add_table(writer, file->fields, file->field_count * sizeof *file->fields);
+    copy.methods = add_table(writer, file->methods, file->method_count * sizeof *file->methods);
+    copy.bytes = add_table(writer, file->bytes, file->length);
+    *(ClassFile *)writer_at(writer, SECTION_CLASSES, extent) = copy;
+    return extent;
+}
+
+static uint32_t add_class(ArchiveWriter *writer, const Class *cls) {
+    Extent extent = writer_add(writer, SECTION_CLASSES, NULL, sizeof(ArchivedClass));
+    ArchivedClass record = {.key = cls->archive_key, .index = cls->index, .kind = cls->kind};
+    record.parents = writer_add(writer, SECTION_CLASSES, NULL, archive_parent_count(cls) * sizeof(uint32_t));
+    for (uint32_t i = 0; i < archive_parent_count(cls); i++)
+        ((uint32_t *)writer_at(writer, SECTION_CLASSES, record.parents))[i] = archive_parent_word(cls, i);
+    if (cls->file)
+        record.file = add_file(writer, cls->file);
+    if (cls->verified.data)
+        record.verified = writer_add(writer, SECTION_CLASSES, cls->verified.data, cls->verified.length);
+    *(ArchivedClass *)writer_at(writer, SECTION_CLASSES, extent) = record;
+    return extent.offset;
+}
+
+static void add_keys(ArchiveWriter *writer, const uint32_t *records) {
+    uint32_t size = 2;
+    while (size < 2 * writer->class_count)
+        size *= 2;
+    ArchivedKey *keys = memory_allocate(size * sizeof *keys);
+    for (uint32_t index = 1; index < class_index_end; index++) {
+        if (!records[index])
+            continue;
+        uint32_t key = (uint32_t)class_table[index]->archive_key, at = key;
+        while (keys[at & (size - 1)].record)
+            at++;
+        keys[at & (size - 1)] = (ArchivedKey){key, records[index]};
+    }
+    writer_set(writer, SECTION_CLASS_KEYS, keys, size * sizeof *keys);
+    free(keys);
+}
+
+// Indexes are given out in the order of loading, so what a start-up needs first lies together.
+void dump_classes(ArchiveWriter *writer) {
+    uint32_t *records = memory_allocate(class_index_end * sizeof *records);
+    for (uint32_t index = 1; index < class_index_end; index++) {
+        if (dump_keeps_class(index) && !is_in_base(index)) {
+            records[index] = add_class(writer, class_table[index]);
+            writer->class_count++;
+        }
+    }
+    writer_set(writer, SECTION_CLASS_INDEX, records, class_index_end * sizeof *records);
+    add_keys(writer, records);
+    free(records);
+}
