@@ -62,8 +62,16 @@ target_link_libraries(vm INTERFACE ${vm_libraries})
 set(exports ${CMAKE_SOURCE_DIR}/src/boot/exports.map)
 add_library(jvm SHARED $<TARGET_OBJECTS:vm_objects>)
 target_link_libraries(jvm PRIVATE ${vm_libraries})
-target_link_options(jvm PRIVATE LINKER:--version-script=${exports},--no-undefined,-Bsymbolic,-z,noexecstack)
+target_link_options(jvm PRIVATE LINKER:--version-script=${exports},--no-undefined,--build-id,-Bsymbolic,-z,noexecstack)
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TAMP_PREFIX}/lib/tamp LINK_DEPENDS ${exports})
+
+file(GLOB training_sources CONFIGURE_DEPENDS training/*.java)
+set(training_jar ${TAMP_PREFIX}/lib/tamp/training.jar)
+add_custom_command(OUTPUT ${training_jar} DEPENDS ${training_sources}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf training
+    COMMAND ${TAMP_JDK}/bin/javac -Xlint:all -Werror -encoding UTF-8 --release 17 -d training ${training_sources}
+    COMMAND ${TAMP_JDK}/bin/jar --create --file ${training_jar} --main-class Training -C training .)
+add_custom_target(training_program ALL DEPENDS ${training_jar})
 
 add_executable(tamp ${cli_sources})
 target_link_libraries(tamp PRIVATE vm)

@@ -11,7 +11,9 @@
 
 Archives archives;
 
-static const char *keep(const Buffer *text) { return memcpy(memory_allocate(text->length + 1), buffer_string(text), text->length); }
+static const char *keep(const Buffer *text) {
+    return memcpy(memory_allocate(text->length + 1), buffer_string(text), text->length);
+}
 
 static const char *mismatch(Layer layer, const ArchiveHeader *header) {
     if (header->layer != layer)
@@ -20,20 +22,24 @@ static const char *mismatch(Layer layer, const ArchiveHeader *header) {
         return "it was written with another field layout";
     if (layer == LAYER_BASE)
         return archive_image_matches(&header->image) ? NULL : "it was written for another JDK";
-    return header->base_checksum == archives.layers[LAYER_BASE].header->checksum ? NULL : "it was written for another base layer";
+    return header->base_checksum == archives.layers[LAYER_BASE].header->checksum
+               ? NULL
+               : "it was written for another base layer";
 }
 
 static bool open_layer(Layer layer, const char *path, Buffer *reason) {
     ArchiveFile *file = &archives.layers[layer];
     const char *name = layer == LAYER_TOP ? "top" : "base";
-    const char *fault = archive_file_open(path, archive_build_identity(), layer == LAYER_TOP || options.verify_archives, file);
+    const char *fault =
+        archive_file_open(path, archive_build_identity(), layer == LAYER_TOP || options.verify_archives, file);
     if (!fault && (fault = mismatch(layer, file->header)))
         archive_file_close(file);
     if (fault) {
         buffer_format(reason, "Not using the %s layer %s: %s", name, path, fault);
         LOG(LOG_CDS, "%s", buffer_string(reason));
     } else {
-        LOG(LOG_CDS, "Using the %s layer %s: %u classes, %u compiled methods", name, path, file->header->class_count, file->header->compiled_count);
+        LOG(LOG_CDS, "Using the %s layer %s: %u classes, %u compiled methods", name, path, file->header->class_count,
+            file->header->compiled_count);
     }
     return !fault;
 }
@@ -71,7 +77,8 @@ static void open_cached_top(void) {
     }
     archives.cache_folder = keep(&path);
     uint64_t home = archive_checksum(options.java_home, strlen(options.java_home), 0);
-    buffer_format(&path, "/%016" PRIx64 ARCHIVE_SUFFIX, archive_checksum(archives.description, strlen(archives.description), home));
+    buffer_format(&path, "/%016" PRIx64 ARCHIVE_SUFFIX,
+                  archive_checksum(archives.description, strlen(archives.description), home));
     archives.output_path = keep(&path);
     BUFFER(reason);
     open_layer(LAYER_TOP, archives.output_path, &reason);

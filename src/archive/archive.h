@@ -17,9 +17,13 @@ extern Archives archives;
 // False only if the options demand a layer that can't be used; then it appends one clear message.
 bool archives_setup(Buffer *error);
 
-static inline Bytes archive_section(Layer layer, Section section) { return archive_file_section(&archives.layers[layer], section); }
+static inline Bytes archive_section(Layer layer, Section section) {
+    return archive_file_section(&archives.layers[layer], section);
+}
 static inline Bytes archive_extent(Layer layer, Section section, Extent extent) {
     return extent.offset ? (Bytes){archive_section(layer, section).data + extent.offset, extent.length} : (Bytes){0};
 }
 static inline bool archives_are_in_use(void) { return archives.layers[LAYER_BASE].header || archives.output_path; }
-static inline bool archives_are_writing_base(void) { return archives.output_path && archives.output_layer == LAYER_BASE; }
+static inline bool archives_are_writing_base(void) {
+    return archives.output_path && archives.output_layer == LAYER_BASE;
+}

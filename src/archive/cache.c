@@ -60,10 +60,12 @@ void archive_cache_trim(const char *folder, size_t limit) {
         if (!suffix || fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         Text rest = text_of(suffix + strlen(ARCHIVE_SUFFIX));
-        CachedFile file = {arena_copy(&arena, entry->d_name, strlen(entry->d_name) + 1), MAX(status.st_atime, status.st_mtime), (size_t)status.st_size};
+        CachedFile file = {arena_copy(&arena, entry->d_name, strlen(entry->d_name) + 1),
+                           MAX(status.st_atime, status.st_mtime), (size_t)status.st_size};
         if (rest.length == 0)
             LIST_PUSH_IN(&arena, files, file);
-        else if (text_starts_with(rest, TEXT(ARCHIVE_DRAFT_MARK)) && time(NULL) - status.st_mtime > DRAFT_LIFETIME_SECONDS)
+        else if (text_starts_with(rest, TEXT(ARCHIVE_DRAFT_MARK)) &&
+                 time(NULL) - status.st_mtime > DRAFT_LIFETIME_SECONDS)
             unlinkat(dirfd(listing), entry->d_name, 0);
     }
     if (files.count > 0)

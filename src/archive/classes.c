@@ -9,8 +9,12 @@ static uint64_t make_key(KeyKind kind, ParseSettings settings, const void *data,
     return archive_checksum(data, size, seed ^ more) | 1ULL << 63;
 }
 
-uint64_t archive_key_of_image_class(Text name, ParseSettings settings) { return make_key(KEY_IMAGE, settings, name.chars, name.length, 0); }
-uint64_t archive_key_of_bytes(Bytes bytes, ParseSettings settings) { return make_key(KEY_BYTES, settings, bytes.data, bytes.length, 0); }
+uint64_t archive_key_of_image_class(Text name, ParseSettings settings) {
+    return make_key(KEY_IMAGE, settings, name.chars, name.length, 0);
+}
+uint64_t archive_key_of_bytes(Bytes bytes, ParseSettings settings) {
+    return make_key(KEY_BYTES, settings, bytes.data, bytes.length, 0);
+}
 
 // The bytes before and after the pool entry of the class's own name.
 static void split_at_name(const ClassFile *file, Bytes parts[2]) {
@@ -23,7 +27,8 @@ static void split_at_name(const ClassFile *file, Bytes parts[2]) {
 uint64_t archive_key_of_hidden_class(const ClassFile *file, ParseSettings settings) {
     Bytes parts[2];
     split_at_name(file, parts);
-    return make_key(KEY_HIDDEN, settings, parts[0].data, parts[0].length, archive_checksum(parts[1].data, parts[1].length, 0));
+    return make_key(KEY_HIDDEN, settings, parts[0].data, parts[0].length,
+                    archive_checksum(parts[1].data, parts[1].length, 0));
 }
 
 uint64_t archive_key_of_type(const Class *cls) {
@@ -31,7 +36,9 @@ uint64_t archive_key_of_type(const Class *cls) {
     return make_key(KEY_TYPE, (ParseSettings){0}, words, sizeof words, 0);
 }
 
-static const void *at_offset(Layer layer, Section section, uint32_t offset) { return offset ? archive_section(layer, section).data + offset : NULL; }
+static const void *at_offset(Layer layer, Section section, uint32_t offset) {
+    return offset ? archive_section(layer, section).data + offset : NULL;
+}
 
 static uint32_t word_at(Layer layer, Section section, uint32_t index) {
     Bytes words = archive_section(layer, section);
@@ -73,7 +80,9 @@ static ClassRecord search(uint64_t key, bool (*accepts)(ClassRecord found, void 
     return (ClassRecord){0};
 }
 
-static bool bytes_equal(Bytes a, Bytes b) { return a.length == b.length && (a.data == b.data || memcmp(a.data, b.data, a.length) == 0); }
+static bool bytes_equal(Bytes a, Bytes b) {
+    return a.length == b.length && (a.data == b.data || memcmp(a.data, b.data, a.length) == 0);
+}
 
 typedef struct {
     Text name;
@@ -89,9 +98,13 @@ static bool is_wanted_file(ClassRecord found, void *context) {
     return text_equals(wanted->name, pool_text(&file, file.this_class));
 }
 
-ClassRecord archive_find_file(uint64_t key, Text name, Bytes bytes) { return search(key, is_wanted_file, &(WantedFile){name, bytes}); }
+ClassRecord archive_find_file(uint64_t key, Text name, Bytes bytes) {
+    return search(key, is_wanted_file, &(WantedFile){name, bytes});
+}
 
-uint32_t archive_parent_count(const Class *cls) { return cls->component ? 1 : cls->super ? 1 + cls->interface_count : 0; }
+uint32_t archive_parent_count(const Class *cls) {
+    return cls->component ? 1 : cls->super ? 1 + cls->interface_count : 0;
+}
 
 uint32_t archive_parent_word(const Class *cls, uint32_t number) {
     const Class *parent = cls->component ? cls->component : number == 0 ? cls->super : cls->interfaces[number - 1];
@@ -122,10 +135,12 @@ bool archive_claim_index(Class *cls) { return search(cls->archive_key, try_claim
 
 MethodRecord archive_find_method(const Method *method) {
     for (int layer = LAYER_TOP; layer >= LAYER_BASE; layer--) {
-        const ArchivedMethod *methods = at_offset(layer, SECTION_METHODS, word_at(layer, SECTION_METHOD_INDEX, method->holder->index));
+        const ArchivedMethod *methods =
+            at_offset(layer, SECTION_METHODS, word_at(layer, SECTION_METHOD_INDEX, method->holder->index));
         const ArchivedMethod *found = methods ? &methods[method - method->holder->methods] : NULL;
         if (found && found->profile.offset)
-            return (MethodRecord){archive_extent(layer, SECTION_METHODS, found->profile), archive_extent(layer, SECTION_CODE, found->code), layer};
+            return (MethodRecord){archive_extent(layer, SECTION_METHODS, found->profile),
+                                  archive_extent(layer, SECTION_CODE, found->code), layer};
     }
     return (MethodRecord){0};
 }

@@ -22,7 +22,8 @@ static const char *check(int descriptor, uint64_t build, bool verify, ArchiveHea
         return "it is not a regular file";
     if (!is_trusted(&status))
         return "others could have written it";
-    if (pread(descriptor, header, sizeof *header, 0) != sizeof *header || memcmp(header->magic, ARCHIVE_MAGIC, sizeof header->magic) != 0)
+    if (pread(descriptor, header, sizeof *header, 0) != sizeof *header ||
+        memcmp(header->magic, ARCHIVE_MAGIC, sizeof header->magic) != 0)
         return "it is not one of Tamp's archives";
     if (build && header->build != build)
         return "another build of Tamp wrote it";
@@ -30,9 +31,11 @@ static const char *check(int descriptor, uint64_t build, bool verify, ArchiveHea
         return "its header is damaged";
     if (header->file_size != (uint64_t)status.st_size)
         return "it has the wrong length";
-    for (const SectionHeader *section = header->sections; verify && section < header->sections + SECTION_COUNT; section++) {
+    for (const SectionHeader *section = header->sections; verify && section < header->sections + SECTION_COUNT;
+         section++) {
         uint64_t checksum;
-        if (!archive_checksum_file(descriptor, section->offset, section->size, &checksum) || checksum != section->checksum)
+        if (!archive_checksum_file(descriptor, section->offset, section->size, &checksum) ||
+            checksum != section->checksum)
             return "its contents are damaged";
     }
     return NULL;

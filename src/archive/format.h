@@ -11,12 +11,12 @@
 
 typedef enum { LAYER_BASE, LAYER_TOP, LAYER_COUNT } Layer;
 
-#define SECTIONS(X)                                                                    \
-    X(DESCRIPTION, "description")   /* text: what the layer was written for */         \
-    X(CLASS_INDEX, "class index")   /* uint32_t by class index: into CLASSES, or 0 */  \
-    X(CLASS_KEYS, "class keys")     /* ArchivedKey, open-addressed */                  \
-    X(CLASSES, "classes")           /* ArchivedClass, in the order of first use */     \
-    X(METHOD_INDEX, "method index") /* uint32_t by class index: into METHODS, or 0 */  \
+#define SECTIONS(X)                                                                      \
+    X(DESCRIPTION, "description")   /* text: what the layer was written for */           \
+    X(CLASS_INDEX, "class index")   /* uint32_t by class index: into CLASSES, or 0 */    \
+    X(CLASS_KEYS, "class keys")     /* ArchivedKey, open-addressed */                    \
+    X(CLASSES, "classes")           /* ArchivedClass, in the order of first use */       \
+    X(METHOD_INDEX, "method index") /* uint32_t by class index: into METHODS, or 0 */    \
     X(METHODS, "profiles")          /* for a class, an ArchivedMethod for each method */ \
     X(CODE, "code")
 

@@ -10,7 +10,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-uint64_t archive_checksum(const void *data, size_t size, uint64_t seed) { return XXH3_64bits_withSeed(data, size, seed); }
+uint64_t archive_checksum(const void *data, size_t size, uint64_t seed) {
+    return XXH3_64bits_withSeed(data, size, seed);
+}
 
 bool archive_checksum_file(int file, uint64_t offset, uint64_t size, uint64_t *checksum) {
     uint8_t block[32 * KB];
@@ -27,7 +29,9 @@ bool archive_checksum_file(int file, uint64_t offset, uint64_t size, uint64_t *c
     return true;
 }
 
-uint64_t archive_header_checksum(const ArchiveHeader *header) { return archive_checksum(header, offsetof(ArchiveHeader, checksum), 0); }
+uint64_t archive_header_checksum(const ArchiveHeader *header) {
+    return archive_checksum(header, offsetof(ArchiveHeader, checksum), 0);
+}
 
 // The notes hold the linker's build ID, a hash of all the code.
 uint64_t archive_build_identity(void) {
@@ -51,7 +55,8 @@ static bool identify(ImageIdentity *image, const ImageIdentity *known) {
     struct stat status;
     bool is_read = fstat(file, &status) == 0;
     if (is_read) {
-        *image = (ImageIdentity){(uint64_t)status.st_size, 0, status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec};
+        *image =
+            (ImageIdentity){(uint64_t)status.st_size, 0, status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec};
         if (known && known->size == image->size && known->modified == image->modified)
             image->checksum = known->checksum;
         else

@@ -9,6 +9,7 @@
     X(GC, "gc")                        \
     X(GC_PHASES, "gc,phases")          \
     X(GC_HEAP, "gc,heap")              \
+    X(CDS, "cds")                      \
     X(CLASS_LOAD, "class,load")        \
     X(CLASS_INIT, "class,init")        \
     X(CLASS_UNLOAD, "class,unload")    \

@@ -45,6 +45,14 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, disable_attach, "DisableAttachMechanism", false, "Refuse jcmd, jstack and jmap")                        \
     X(Flag, use_perf_data, "UsePerfData", true, "Keep counters for jps and jstat")                                  \
     X(Flag, hide_perf_data, "PerfDisableSharedMem", false, "The same as switching UsePerfData off")                 \
+    X(Flag, use_archives, "UseSharedSpaces", true, "Use and write archives (off: -Xshare:off)")                     \
+    X(Flag, require_archives, "RequireSharedSpaces", false, "Refuse to start without them (-Xshare:on)")            \
+    X(Flag, verify_archives, "VerifySharedSpaces", false, "Checksum the base layer too before using it")            \
+    X(Flag, dump_base, "DumpSharedSpaces", false, "Write the base layer and exit (-Xshare:dump)")                   \
+    X(Text, top_archive, "SharedDynamicArchiveFile", NULL, "The top layer to use, in place of the cache")           \
+    X(Flag, dump_top, "DynamicDumpSharedSpaces", false, "Write that layer at exit (-Xshare:dynamicDump)")           \
+    X(Flag, refresh_top, "AutoCreateSharedArchive", false, "Write that layer when it is missing or stale")          \
+    X(Text, top_archive_output, "ArchiveClassesAtExit", NULL, "Write a top layer there at exit")                    \
     X(Flag, use_compiler, "UseCompiler", true, "Compile hot methods (off: -Xint)")                                  \
     X(Flag, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (off: -Xcomp)")          \
     X(Flag, background_compilation, "BackgroundCompilation", true, "Run on while compiling (off: -Xbatch)")         \

@@ -1,7 +1,10 @@
 // create_vm.c: the invocation interface's entry points, and the order of start-up and shut-down.
+#include "archive/archive.h"
 #include "base/options.h"
 #include "boot/arguments.h"
 #include "boot/flags.h"
+#include "boot/training.h"
+#include "dump/dump.h"
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "jdk/library_boot.h"
@@ -38,6 +41,8 @@ static void describe_exception(Thread *t, Buffer *error) {
 }
 
 static Thread *start(Buffer *error) {
+    if (options.dump_base)
+        training_set_class_path();
     signals_setup();
     metaspace_setup();
     class_tables_setup();
@@ -45,7 +50,7 @@ static Thread *start(Buffer *error) {
     gc_host = &runtime_gc_host;
     java_thread_jni_functions = &jni_functions;
     compiled_setup();
-    TRY_OR_NULL(heap_setup(error) && boot_path_setup(error) && jni_setup(error));
+    TRY_OR_NULL(archives_setup(error) && heap_setup(error) && boot_path_setup(error) && jni_setup(error));
     flags_print_requested();
     Thread *t = thread_attach(0);
     if (!t) {
@@ -53,13 +58,15 @@ static Thread *start(Buffer *error) {
         return NULL;
     }
     t->jni_functions = &jni_functions;
-    if (library_boot(t))
+    if (library_boot(t) && (!archives_are_writing_base() || training_run(t)))
         return t;
     if (!exception_is_pending(t))
         vm_halt(t, EXIT_FAILURE);
     describe_exception(t, error);
     return NULL;
 }
+
+static void write_top_layer(void) { (void)dump_layer(); }
 
 EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
     if (atomic_exchange(&was_attempted, true))
@@ -74,6 +81,11 @@ EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
     }
     attach_setup();
     shared_counters_start();
+    if (archives_are_writing_base()) {
+        vm_end(t);
+        exit(dump_layer() ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    vm_exit_action = write_top_layer;
     is_created = true;
     *vm = &java_vm;
     *env = thread_env(t);
@@ -113,9 +125,7 @@ jint JNICALL vm_destroy(JavaVM *vm) {
     thread_leave_safe(t);
     java_threads_wait_for_others(t);
     library_shut_down(t);
-    // Daemon threads stay stopped from here on.
-    safepoint_begin(t);
-    vm_phase = VM_EXITING;
+    vm_end(t);
     is_created = false;
     return JNI_OK;
 }

@@ -15,5 +15,4 @@ typedef struct {
 extern const ForeignFlags foreign_flags[];
 
 #define MISSING_AGENTS "agents and debuggers"
-#define MISSING_ARCHIVES "class-data archives"
 #define MISSING_JNI_CHECKS "checked JNI calls"

@@ -242,6 +242,10 @@ typedef struct {
 // For unchecked bytecode: 0 if the instruction is unknown, malformed or cut short by the end of the code.
 uint32_t instruction_checked_length(const uint8_t *bytecode, uint32_t bci, uint32_t code_length);
 Instruction instruction_decode(const uint8_t *bytecode, uint32_t bci);
+static inline uint32_t instruction_length(const uint8_t *bytecode, uint32_t bci) {
+    uint32_t length = opcode_info[bytecode[bci]].length;
+    return length ? length : instruction_decode(bytecode, bci).length;
+}
 
 typedef struct {
     int32_t key;

@@ -11,7 +11,9 @@
 // A layer is refreshed when a run has had to load or compile more than this share of what it holds.
 enum { REFRESH_PERCENT = 5, REFRESH_AT_LEAST = 10 };
 
-static bool is_much_more(uint64_t fresh, uint32_t archived) { return fresh >= REFRESH_AT_LEAST && fresh * 100 > (uint64_t)archived * REFRESH_PERCENT; }
+static bool is_much_more(uint64_t fresh, uint32_t archived) {
+    return fresh >= REFRESH_AT_LEAST && fresh * 100 > (uint64_t)archived * REFRESH_PERCENT;
+}
 
 static bool is_worth_writing(void) {
     uint32_t fresh_classes = 0;
@@ -20,7 +22,8 @@ static bool is_worth_writing(void) {
     const ArchiveHeader *top = archives.layers[LAYER_TOP].header;
     if (!top)
         return fresh_classes > 0;
-    return is_much_more(fresh_classes, top->class_count) || is_much_more((uint64_t)vm_counters.archivable_compilations, top->compiled_count);
+    return is_much_more(fresh_classes, top->class_count) ||
+           is_much_more((uint64_t)vm_counters.archivable_compilations, top->compiled_count);
 }
 
 static bool write_layer(void) {
@@ -31,7 +34,8 @@ static bool write_layer(void) {
     dump_methods(&writer);
     bool is_saved = writer_save(&writer, archives.output_path);
     if (is_saved)
-        LOG(LOG_CDS, "Wrote %s in %.1f ms: %u classes, %u compiled methods", archives.output_path, (double)(os_monotonic_nanos() - start) / 1e6, writer.class_count, writer.compiled_count);
+        LOG(LOG_CDS, "Wrote %s in %.1f ms: %u classes, %u compiled methods", archives.output_path,
+            (double)(os_monotonic_nanos() - start) / 1e6, writer.class_count, writer.compiled_count);
     else if (archives.cache_folder)
         LOG(LOG_CDS, "Could not write %s: %s", archives.output_path, strerror(errno));
     else

@@ -33,11 +33,17 @@ Extent writer_add(ArchiveWriter *writer, Section section, const void *data, size
     return extent;
 }
 
-void writer_set(ArchiveWriter *writer, Section section, const void *data, size_t size) { append_padded(&writer->sections[section], data, size); }
+void writer_set(ArchiveWriter *writer, Section section, const void *data, size_t size) {
+    append_padded(&writer->sections[section], data, size);
+}
 
 static bool make_header(const ArchiveWriter *writer, ArchiveHeader *header) {
-    *header = (ArchiveHeader){.build = archive_build_identity(), .layer = writer->layer, .settings = archive_settings(),
-                              .file_size = sizeof *header, .class_count = writer->class_count, .compiled_count = writer->compiled_count};
+    *header = (ArchiveHeader){.build = archive_build_identity(),
+                              .layer = writer->layer,
+                              .settings = archive_settings(),
+                              .file_size = sizeof *header,
+                              .class_count = writer->class_count,
+                              .compiled_count = writer->compiled_count};
     memcpy(header->magic, ARCHIVE_MAGIC, sizeof header->magic);
     if (writer->layer == LAYER_TOP)
         header->base_checksum = archives.layers[LAYER_BASE].header->checksum;
@@ -45,7 +51,8 @@ static bool make_header(const ArchiveWriter *writer, ArchiveHeader *header) {
         TRY(archive_identify_image(&header->image));
     for (Section section = 0; section < SECTION_COUNT; section++) {
         const Buffer *contents = &writer->sections[section];
-        header->sections[section] = (SectionHeader){archive_checksum(contents->chars, contents->length, 0), (uint32_t)header->file_size, (uint32_t)contents->length};
+        header->sections[section] = (SectionHeader){archive_checksum(contents->chars, contents->length, 0),
+                                                    (uint32_t)header->file_size, (uint32_t)contents->length};
         header->file_size += contents->length;
     }
     header->checksum = archive_header_checksum(header);

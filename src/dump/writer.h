@@ -16,7 +16,9 @@ Extent writer_add(ArchiveWriter *writer, Section section, const void *data, size
 // For a section that is one array, and so starts at offset 0.
 void writer_set(ArchiveWriter *writer, Section section, const void *data, size_t size);
 // Good until the section next grows.
-static inline void *writer_at(const ArchiveWriter *writer, Section section, Extent extent) { return writer->sections[section].chars + extent.offset; }
+static inline void *writer_at(const ArchiveWriter *writer, Section section, Extent extent) {
+    return writer->sections[section].chars + extent.offset;
+}
 
 // Nobody ever sees part of a file. False, with errno set, if it can't be written.
 bool writer_save(const ArchiveWriter *writer, const char *path);

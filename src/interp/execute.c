@@ -414,7 +414,7 @@ do_leave_subroutine:
     DISPATCH();
 do_dense_switch:
 do_sparse_switch : {
-    SwitchProfile *table = profile_switch(frame->method, (uint32_t)(pc - code));
+    SwitchProfile *table = profile_switch_at(pc);
     SwitchTarget *target;
     if (pc->operation == DO_dense_switch) {
         uint32_t number = (uint32_t)(sp->i - table->cases[0].key);

@@ -1,7 +1,10 @@
 // prepare.c: turns a method's bytecode into the interpreter's form, with room for its profile.
 #include "interp/operations.h"
 
+#include "archive/classes.h"
+#include "base/options.h"
 #include "classfile/opcodes.h"
+#include "interp/profile_record.h"
 
 typedef struct {
     Method *method;
@@ -163,24 +166,27 @@ static Operation prepare_instruction(const Preparation *p, CodeUnit *at, const I
     }
 }
 
-static uint32_t survey(Preparation *p) {
+uint32_t profile_cell_count(const CodeInfo *info) {
     uint32_t cells = 0;
-    p->has_locks = p->method->flags & ACC_SYNCHRONIZED;
-    for (uint32_t bci = 0; bci < p->info.length;) {
-        Opcode opcode = p->info.bytecode[bci];
-        cells += cells_for(opcode);
-        p->has_locks |= opcode == OP_monitorenter;
-        bci +=
-            opcode_info[opcode].length ? opcode_info[opcode].length : instruction_decode(p->info.bytecode, bci).length;
-    }
+    for (uint32_t bci = 0; bci < info->length; bci += instruction_length(info->bytecode, bci))
+        cells += cells_for(info->bytecode[bci]);
     return cells;
+}
+
+static bool takes_locks(const Method *method, const CodeInfo *info) {
+    if (memchr(info->bytecode, OP_monitorenter, info->length))
+        for (uint32_t bci = 0; bci < info->length; bci += instruction_length(info->bytecode, bci))
+            if (info->bytecode[bci] == OP_monitorenter)
+                return true;
+    return method->flags & ACC_SYNCHRONIZED;
 }
 
 void method_prepare(Method *method) {
     if (LOAD_ACQUIRE(method->code))
         return;
     Preparation p = {.method = method, .info = method_code_info(method)};
-    uint32_t cells = survey(&p);
+    p.has_locks = takes_locks(method, &p.info);
+    uint32_t cells = profile_cell_count(&p.info);
     ProfileCell *memory =
         metaspace_allocate(method->holder->space, cells * sizeof(ProfileCell) + p.info.length * sizeof(CodeUnit));
     p.code = (CodeUnit *)(memory + cells);
@@ -193,6 +199,9 @@ void method_prepare(Method *method) {
             at[2].operand = (uint16_t)(p.cells += own_cells);
         bci += instruction.length;
     }
+    Bytes archived = options.use_compiler ? archive_find_method(method).profile : (Bytes){0};
+    if (archived.data)
+        profile_record_read(method, p.code, archived);
     CodeUnit *none = NULL;
     __atomic_compare_exchange_n(&method->code, &none, p.code, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
 }

@@ -119,6 +119,9 @@ struct Class {
         implementor; // of an interface: NULL, the one class that all its implementors extend or are, or itself for many
     struct Dependents *dependents; // code/'s own
 
+    uint64_t archive_key; // what archives know it by; 0 if it is not to be archived
+    Bytes verified;       // once it has passed verification: the constraints, in the form that archives keep
+
     Thread *initializing_thread;
 };
 
@@ -133,7 +136,11 @@ extern Mutex class_hierarchy_lock;
 void class_tables_setup(void);
 // Gives the class an index and enters it in class_table. False if there is none left.
 bool class_register(Class *cls);
+// Under an index that is reserved for it. False if another class holds that.
+bool class_register_at(Class *cls, uint32_t index);
 void class_unregister(Class *cls);
+// Names the indexes that class_register must leave alone.
+void class_tables_reserve(bool (*is_reserved)(uint32_t index));
 
 static inline Class *object_class(const Object *object) { return class_table[object_class_index(object)]; }
 static inline Object *class_mirror(const Class *cls) { return ref_object(class_mirrors[cls->index]); }

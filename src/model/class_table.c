@@ -9,6 +9,8 @@ Ref *class_mirrors;
 uint32_t class_index_end = 1;
 
 static Mutex lock;
+static uint32_t next_index = 1;
+static bool (*is_reserved)(uint32_t index);
 static LIST_OF(uint32_t) free_indexes;
 
 void class_tables_setup(void) {
@@ -20,16 +22,28 @@ void class_tables_setup(void) {
     class_mirrors = (Ref *)(class_vtables + CLASS_INDEX_LIMIT);
 }
 
+void class_tables_reserve(bool (*reserves)(uint32_t index)) { is_reserved = reserves; }
+
+static bool enter(Class *cls, uint32_t index) {
+    TRY(index < CLASS_INDEX_LIMIT && !class_table[index]);
+    cls->index = index;
+    class_index_end = MAX(class_index_end, index + 1);
+    STORE_RELEASE(class_table[index], cls);
+    return true;
+}
+
 bool class_register(Class *cls) {
     LOCKED(&lock);
     if (free_indexes.count > 0)
-        cls->index = free_indexes.items[--free_indexes.count];
-    else if (class_index_end < CLASS_INDEX_LIMIT)
-        cls->index = class_index_end++;
-    else
-        return false;
-    STORE_RELEASE(class_table[cls->index], cls);
-    return true;
+        return enter(cls, free_indexes.items[--free_indexes.count]);
+    while (is_reserved && is_reserved(next_index))
+        next_index++;
+    return next_index < CLASS_INDEX_LIMIT && enter(cls, next_index++);
+}
+
+bool class_register_at(Class *cls, uint32_t index) {
+    LOCKED(&lock);
+    return enter(cls, index);
 }
 
 void class_unregister(Class *cls) {
@@ -37,5 +51,6 @@ void class_unregister(Class *cls) {
     class_table[cls->index] = NULL;
     class_vtables[cls->index] = NULL;
     class_mirrors[cls->index] = NULL_REF;
-    LIST_PUSH(free_indexes, cls->index);
+    if (!is_reserved || !is_reserved(cls->index))
+        LIST_PUSH(free_indexes, cls->index);
 }

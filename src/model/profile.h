@@ -71,9 +71,11 @@ typedef struct {
     uint32_t case_count;
     SwitchTarget otherwise, cases[];
 } SwitchProfile;
+static inline SwitchProfile *profile_switch_at(const CodeUnit *instruction) {
+    return meta_address((MetaPointer){(uint32_t)instruction[1].operand << 16 | instruction[2].operand});
+}
 static inline SwitchProfile *profile_switch(const Method *method, uint32_t bci) {
-    const CodeUnit *at = method->code + bci;
-    return meta_address((MetaPointer){(uint32_t)at[1].operand << 16 | at[2].operand});
+    return profile_switch_at(method->code + bci);
 }
 
 static inline uint8_t profile_traps(const Method *method, uint32_t bci) {

@@ -147,3 +147,5 @@ bool boot_path_find(Text module, Text class_name, BootClassFile *file) {
     *file = (BootClassFile){resource.bytes, !resource.is_compressed, module_source(module)};
     return !resource.is_compressed || read_compressed(module, class_name, &file->bytes);
 }
+
+bool boot_path_is_patched(void) { return entries.count > 0 && entries.items[0].module.chars; }

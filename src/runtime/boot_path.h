@@ -14,3 +14,5 @@ typedef struct {
 
 // With NO_TEXT as the module, only the appended path is searched. False if the class isn't there. Thread-safe.
 bool boot_path_find(Text module, Text class_name, BootClassFile *file);
+// Whether --patch-module may put classes ahead of the image's.
+bool boot_path_is_patched(void);

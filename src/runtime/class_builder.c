@@ -14,8 +14,11 @@ static void *copy_into(Metaspace *space, const void *source, size_t bytes) {
     return bytes ? memcpy(metaspace_allocate(space, bytes), source, bytes) : NULL;
 }
 
-static const ClassFile *keep_file(Metaspace *space, const ClassFile *parsed, bool bytes_are_permanent) {
+static const ClassFile *keep_file(Metaspace *space, const ParsedClass *source, bool bytes_are_permanent) {
+    const ClassFile *parsed = &source->file;
     ClassFile *file = copy_into(space, parsed, sizeof *file);
+    if (source->archived.record)
+        return file;
     if (!bytes_are_permanent)
         file->bytes = copy_into(space, parsed->bytes, parsed->length);
     file->pool = copy_into(space, parsed->pool, parsed->pool_count * sizeof *parsed->pool);
@@ -178,7 +181,9 @@ static Object *allocate_mirror(Thread *t, Class *cls) {
 // Registers the class, lays it out and gives it a mirror.
 static Class *finish(Thread *t, Class *cls) {
     build_itable(cls);
-    if (!class_register(cls)) {
+    if (!cls->file)
+        cls->archive_key = archive_key_of_type(cls);
+    if (!(cls->archive_key && archive_claim_index(cls)) && !class_register(cls)) {
         class_free(cls);
         throw_out_of_memory(t, "Metaspace");
         return NULL;
@@ -211,8 +216,9 @@ static Class *class_new(Metaspace *space, ClassKind kind, Loader *loader, Text n
     return cls;
 }
 
-Class *class_build(Thread *t, const ClassDefinition *definition, const ClassFile *file, Class *super,
+Class *class_build(Thread *t, const ClassDefinition *definition, const ParsedClass *parsed, Class *super,
                    Class *const *interfaces) {
+    const ClassFile *file = &parsed->file;
     static atomic_uint_fast64_t hidden_classes;
     Loader *loader = definition->loader;
     Text plain_name = definition->name.chars ? definition->name : pool_text(file, file->this_class);
@@ -229,7 +235,10 @@ Class *class_build(Thread *t, const ClassDefinition *definition, const ClassFile
     cls->is_weak = is_weak;
     cls->nest_host = definition->is_hidden && !definition->nest_host ? cls : definition->nest_host;
     cls->package = package_for(loader, class_name_package(plain_name));
-    cls->file = keep_file(space, file, definition->bytes_are_permanent);
+    cls->file = keep_file(space, parsed, definition->bytes_are_permanent);
+    cls->archive_key = parsed->archive_key;
+    if (parsed->archived.record)
+        cls->verified = archive_extent(parsed->archived.layer, SECTION_CLASSES, parsed->archived.record->verified);
     cls->flags = file->flags;
     cls->super = super;
     cls->interface_count = file->interface_count;

@@ -2,10 +2,17 @@
 // NULL means that an exception is pending. A new class is reachable only through its mirror.
 #pragma once
 
+#include "archive/classes.h"
 #include "runtime/loading.h"
 
-// Copies what it keeps of `file`.
-Class *class_build(Thread *t, const ClassDefinition *definition, const ClassFile *file, Class *super,
+typedef struct {
+    ClassFile file;
+    uint64_t archive_key;
+    ClassRecord archived; // if it has a record, `file` lies in that archive
+} ParsedClass;
+
+// Copies what it keeps of the file.
+Class *class_build(Thread *t, const ClassDefinition *definition, const ParsedClass *parsed, Class *super,
                    Class *const *interfaces);
 Class *class_build_array(Thread *t, Class *component);
 Class *class_build_primitive(Thread *t, BasicType type);

@@ -5,6 +5,7 @@
 
 typedef struct {
     _Atomic int64_t compilations, compile_nanos;
+    _Atomic int64_t archivable_compilations;
 } VmCounters;
 
 extern VmCounters vm_counters;

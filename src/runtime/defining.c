@@ -30,19 +30,52 @@ bool class_check_circularity(Thread *t, const Loader *loader, Text name) {
     return true;
 }
 
-static bool parse(Thread *t, const ClassDefinition *definition, Arena *arena, ClassFile *file) {
+static ParseSettings settings_for(const ClassDefinition *definition) {
+    const Loader *loader = definition->loader;
+    return (ParseSettings){.privileged = loader->is_privileged || definition->is_privileged,
+                           .trusted = !(loader == &boot_loader ? options.verify_local : options.verify_remote),
+                           .enable_preview = options.enable_preview,
+                           .expected_name = definition->name};
+}
+
+bool class_find_in_archived_image(ClassDefinition *definition) {
+    ClassRecord found = archive_find_file(archive_key_of_image_class(definition->name, settings_for(definition)),
+                                          definition->name, (Bytes){0});
+    TRY(found.record);
+    ClassFile file = archive_class_file(found);
+    definition->bytes = (Bytes){file.bytes, file.length};
+    definition->bytes_are_permanent = true;
+    return true;
+}
+
+static bool find_in_archives(const ClassDefinition *definition, ParsedClass *parsed) {
+    TRY(archives_are_in_use() && !definition->is_hidden && definition->bytes.data);
+    ParseSettings settings = settings_for(definition);
+    bool is_from_image = definition->is_from_boot_path && definition->bytes_are_permanent;
+    parsed->archive_key = is_from_image ? archive_key_of_image_class(definition->name, settings)
+                                        : archive_key_of_bytes(definition->bytes, settings);
+    parsed->archived = archive_find_file(parsed->archive_key, NO_TEXT, definition->bytes);
+    TRY(parsed->archived.record);
+    parsed->file = archive_class_file(parsed->archived);
+    return true;
+}
+
+static bool parse(Thread *t, const ClassDefinition *definition, Arena *arena, ParsedClass *parsed) {
     static const ThrowableKind errors[] = {[PARSE_FORMAT_ERROR] = CLASS_FORMAT_ERROR,
                                            [PARSE_UNSUPPORTED_VERSION] = UNSUPPORTED_CLASS_VERSION_ERROR,
                                            [PARSE_NOT_A_CLASS] = NO_CLASS_DEF_FOUND_ERROR};
-    const Loader *loader = definition->loader;
-    ParseSettings settings = {.privileged = loader->is_privileged || definition->is_privileged,
-                              .trusted = !(loader == &boot_loader ? options.verify_local : options.verify_remote),
-                              .enable_preview = options.enable_preview,
-                              .expected_name = definition->name};
     BUFFER(message);
-    ParseResult result = class_file_parse(definition->bytes, settings, arena, file, &message);
+    ParseResult result = class_file_parse(definition->bytes, settings_for(definition), arena, &parsed->file, &message);
     if (result != PARSE_OK)
         return throw_new(t, errors[result], "%s", buffer_string(&message));
+    if (definition->is_hidden && archives_are_in_use())
+        parsed->archive_key = archive_key_of_hidden_class(&parsed->file, settings_for(definition));
+    return true;
+}
+
+static bool check_name(Thread *t, const ClassDefinition *definition, const ClassFile *file) {
+    const Loader *loader = definition->loader;
+    BUFFER(message);
     Text name = pool_text(file, file->this_class);
     if (definition->name.chars && !definition->is_hidden && !text_equals(name, definition->name))
         return throw_new(t, NO_CLASS_DEF_FOUND_ERROR, "%.*s (wrong name: %.*s)", TEXT_ARGS(definition->name),
@@ -164,12 +197,16 @@ static void fill_mirror(const ClassDefinition *definition, Object *mirror) {
         heap_store(mirror, offsets.mirror_next_mirror, class_mirror(definition->nest_host));
 }
 
-static void announce(const ClassDefinition *definition, Class *cls) {
+static void announce(const ClassDefinition *definition, Class *cls, ClassRecord archived) {
+    const char *source = definition->source ? definition->source : "__JVM_DefineClass__";
+    if (!archived.record)
+        archived = archive_class_at(cls->index);
+    if (archived.record)
+        source = archived.layer == LAYER_TOP ? "shared objects file (top)" : "shared objects file";
     if (!cls->is_weak)
         loader_hold(cls);
     __atomic_fetch_add(&class_counts.loaded, 1, __ATOMIC_RELAXED);
-    LOG(LOG_CLASS_LOAD, "%s source: %s", CLASS_NAME(cls),
-        definition->source ? definition->source : "__JVM_DefineClass__");
+    LOG(LOG_CLASS_LOAD, "%s source: %s", CLASS_NAME(cls), source);
 }
 
 Class *class_define(Thread *t, const ClassDefinition *definition) {
@@ -180,22 +217,24 @@ Class *class_define(Thread *t, const ClassDefinition *definition) {
     HANDLE_SCOPE(t);
     handle_new(t, loader_object(definition->loader));
     SCRATCH_ARENA(scratch);
-    ClassFile file;
-    TRY_OR_NULL(parse(t, definition, &scratch, &file));
+    ParsedClass parsed = {0};
+    TRY_OR_NULL(find_in_archives(definition, &parsed) || parse(t, definition, &scratch, &parsed));
+    const ClassFile *file = &parsed.file;
+    TRY_OR_NULL(check_name(t, definition, file));
 
-    Class *super = NULL, **interfaces = ARENA_ARRAY(&scratch, Class *, file.interface_count);
-    Pending self = {definition->loader, definition->is_hidden ? NO_TEXT : pool_text(&file, file.this_class), pending};
+    Class *super = NULL, **interfaces = ARENA_ARRAY(&scratch, Class *, file->interface_count);
+    Pending self = {definition->loader, definition->is_hidden ? NO_TEXT : pool_text(file, file->this_class), pending};
     pending = &self;
-    bool has_supertypes = load_supertypes(t, definition->loader, &file, &super, interfaces);
+    bool has_supertypes = load_supertypes(t, definition->loader, file, &super, interfaces);
     pending = self.outer;
     TRY_OR_NULL(has_supertypes);
 
-    Class *cls = class_build(t, definition, &file, super, interfaces);
+    Class *cls = class_build(t, definition, &parsed, super, interfaces);
     TRY_OR_NULL(cls);
     fill_mirror(definition, deref(handle_new(t, class_mirror(cls))));
     Class *known = publish(t, definition, cls);
     if (known == cls)
-        announce(definition, cls);
+        announce(definition, cls, parsed.archived);
     else
         class_free(cls);
     return known;

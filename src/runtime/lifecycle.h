@@ -6,5 +6,9 @@
 typedef enum { VM_STARTING, VM_LIBRARY_READY, VM_MODULES_READY, VM_RUNNING, VM_EXITING } VmPhase;
 extern VmPhase vm_phase;
 
+// Called once all other threads have stopped for good.
+extern void (*vm_exit_action)(void);
+// Stops the other threads for good.
+void vm_end(Thread *t);
 // Runtime.halt: stops the other threads, and exits.
 _Noreturn void vm_halt(Thread *t, int status);

@@ -16,15 +16,15 @@
 enum { MAX_DIMENSIONS = 255 };
 
 static Class *load_from_boot_path(Thread *t, Text name) {
+    Text module = modules_boot_module_of(class_name_package(name));
+    ClassDefinition definition = {.loader = &boot_loader, .name = name, .is_from_boot_path = true};
+    if (module.chars && !boot_path_is_patched() && class_find_in_archived_image(&definition))
+        return class_define(t, &definition);
     BootClassFile file;
-    if (!boot_path_find(modules_boot_module_of(class_name_package(name)), name, &file))
-        return NULL;
-    ClassDefinition definition = {.loader = &boot_loader,
-                                  .name = name,
-                                  .bytes = file.bytes,
-                                  .source = file.source,
-                                  .bytes_are_permanent = file.is_permanent,
-                                  .is_from_boot_path = true};
+    TRY_OR_NULL(boot_path_find(module, name, &file));
+    definition.bytes = file.bytes;
+    definition.source = file.source;
+    definition.bytes_are_permanent = file.is_permanent;
     Class *cls = class_define(t, &definition);
     if (!file.is_permanent)
         free((void *)file.bytes.data);

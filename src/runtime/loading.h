@@ -41,6 +41,9 @@ typedef struct {
 // A hidden class is reachable only through its mirror: put that in a handle before the next poll.
 Class *class_define(Thread *t, const ClassDefinition *definition);
 
+// Fills in the bytes if an archive has the JDK image's class of that name, which saves searching the image.
+bool class_find_in_archived_image(ClassDefinition *definition);
+
 // Throws ClassCircularityError if this thread is loading that very class's supertypes.
 MUST_CHECK bool class_check_circularity(Thread *t, const Loader *loader, Text name);
 

@@ -1,5 +1,6 @@
 #include "runtime/verify.h"
 
+#include "archive/archive.h"
 #include "classfile/verifier.h"
 #include "runtime/jdk_library.h"
 #include "runtime/loading.h"
@@ -69,6 +70,47 @@ static bool test_protected(Thread *t, Class *cls, const Constraint *constraint, 
            test_assignable(t, cls, symbol_text(cls->name), constraint->source, holds);
 }
 
+static bool test_constraint(Thread *t, Class *cls, const Constraint *constraint, bool *holds) {
+    return constraint->kind == CONSTRAINT_PROTECTED
+               ? test_protected(t, cls, constraint, holds)
+               : test_assignable(t, cls, constraint->target, constraint->source, holds);
+}
+
+// In Class.verified, each of these is followed by its two names.
+typedef struct {
+    uint16_t kind, member, target_length, source_length;
+} KeptConstraint;
+
+static void keep_constraints(Class *cls, const ConstraintList *constraints) {
+    if (!archives.output_path || cls->is_hidden)
+        return;
+    BUFFER(kept);
+    for (const Constraint *one = constraints->items; one < constraints->items + constraints->count; one++) {
+        KeptConstraint header = {one->kind, one->member, (uint16_t)one->target.length, (uint16_t)one->source.length};
+        buffer_append(&kept, (Text){(const char *)&header, sizeof header});
+        buffer_append(&kept, one->target);
+        buffer_append(&kept, one->source);
+    }
+    uint8_t *data = memcpy(metaspace_allocate(cls->space, kept.length + 1), buffer_string(&kept), kept.length);
+    cls->verified.length = (uint32_t)kept.length;
+    STORE_RELEASE(cls->verified.data, data);
+}
+
+// The same bytes passed in an earlier run, so only what depends on other classes is left to check.
+static bool replay_constraints(Thread *t, Class *cls, bool *hold) {
+    const char *at = (const char *)LOAD_ACQUIRE(cls->verified.data);
+    *hold = at != NULL;
+    for (const char *end = at ? at + cls->verified.length : NULL; *hold && at < end;) {
+        KeptConstraint kept;
+        memcpy(&kept, at, sizeof kept);
+        Text target = {at + sizeof kept, kept.target_length},
+             source = {target.chars + target.length, kept.source_length};
+        TRY(test_constraint(t, cls, &(Constraint){kept.kind, kept.member, target, source}, hold));
+        at = source.chars + source.length;
+    }
+    return true;
+}
+
 // False if loading throws. Otherwise `*result` has the verdict.
 static bool check_types(Thread *t, Class *cls, VerifierResult *result, Buffer *message) {
     SCRATCH_ARENA(arena);
@@ -76,11 +118,8 @@ static bool check_types(Thread *t, Class *cls, VerifierResult *result, Buffer *m
     ConstraintList constraints;
     *result = verifier_run(input, &arena, &constraints, message);
     for (uint32_t i = 0; i < constraints.count; i++) {
-        const Constraint *constraint = &constraints.items[i];
         bool holds = false;
-        TRY(constraint->kind == CONSTRAINT_PROTECTED
-                ? test_protected(t, cls, constraint, &holds)
-                : test_assignable(t, cls, constraint->target, constraint->source, &holds));
+        TRY(test_constraint(t, cls, &constraints.items[i], &holds));
         if (!holds) {
             buffer_free(message);
             input.refuted_constraint = i + 1;
@@ -89,6 +128,8 @@ static bool check_types(Thread *t, Class *cls, VerifierResult *result, Buffer *m
             break;
         }
     }
+    if (*result == VERIFIER_OK)
+        keep_constraints(cls, &constraints);
     return true;
 }
 
@@ -137,6 +178,10 @@ static bool infer_types(Thread *t, const Class *cls) {
 }
 
 bool verify_class(Thread *t, Class *cls) {
+    bool holds;
+    TRY(replay_constraints(t, cls, &holds));
+    if (holds)
+        return true;
     uint16_t version = cls->file->major_version;
     if (version >= FIRST_VERSION_WITH_MAPS) {
         BUFFER(message);
