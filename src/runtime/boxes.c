@@ -11,6 +11,8 @@ static Class *const *const box_classes[TYPE_LIMIT] = {
     [TYPE_INT] = &library.classes.Integer,     [TYPE_LONG] = &library.classes.Long,
 };
 
+Class *box_class(BasicType type) { return *box_classes[type]; }
+
 // A wrapper has one instance field.
 static uint32_t value_offset(BasicType type) {
     static _Atomic uint32_t known[TYPE_LIMIT];

@@ -3,6 +3,7 @@
 
 #include "threads/handles.h"
 
+Class *box_class(BasicType type);
 // A new object, never a cached one. NULL if it throws.
 Object *box_new(Thread *t, BasicType type, Value value);
 // The primitive type that the object wraps, with its value; TYPE_REFERENCE if it is null or no wrapper. Never polls.

@@ -33,7 +33,8 @@ bool class_check_circularity(Thread *t, const Loader *loader, Text name) {
 static ParseSettings settings_for(const ClassDefinition *definition) {
     const Loader *loader = definition->loader;
     return (ParseSettings){.privileged = loader->is_privileged || definition->is_privileged,
-                           .trusted = !(loader == &boot_loader ? options.verify_local : options.verify_remote),
+                           .trusted = definition->is_generated ||
+                                      !(loader == &boot_loader ? options.verify_local : options.verify_remote),
                            .enable_preview = options.enable_preview,
                            .expected_name = definition->name};
 }

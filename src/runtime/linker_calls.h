@@ -20,3 +20,12 @@ MUST_CHECK bool linker_link_method(Thread *t, Class *caller, Class *holder, Hand
 MUST_CHECK bool linker_link_constant(Thread *t, const Bootstrap *bootstrap, Handle result);
 MUST_CHECK bool linker_make_handle(Thread *t, const MemberReference *member, Handle name, Handle type, Handle result);
 MUST_CHECK bool linker_make_type(Thread *t, Class *returned, Handle parameters, Handle result);
+
+// A call site that the VM can link without its bootstrap method.
+typedef struct {
+    Class *generated;     // the site calls its last method; NULL for any other site. Not yet initialised
+    bool passes_instance; // that method takes an instance of the class, made with no constructor, as its appendix
+} DirectCall;
+
+// The class's mirror is in a handle of the caller's scope.
+MUST_CHECK bool linker_link_directly(Thread *t, Class *caller, uint32_t index, DirectCall *call);

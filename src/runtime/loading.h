@@ -32,6 +32,7 @@ typedef struct {
     const char *source;       // for the log, or NULL
     Handle protection_domain; // may be left zero
     bool is_from_boot_path;   // another thread may be loading the same class, and the first to finish wins
+    bool is_generated;        // by the VM, so its format needs no checking
     // For a hidden class:
     bool is_hidden, is_strong, is_privileged;
     Class *nest_host;  // or NULL

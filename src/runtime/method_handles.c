@@ -6,6 +6,7 @@
 #include "runtime/access.h"
 #include "runtime/boxes.h"
 #include "runtime/linker_calls.h"
+#include "runtime/linking.h"
 #include "runtime/loading.h"
 #include "runtime/objects.h"
 #include "runtime/resolve.h"
@@ -18,7 +19,7 @@ static bool keep(Handle handle, const Object *object) {
     return object != NULL;
 }
 
-static Class *accessible_class(Thread *t, Class *caller, Text descriptor) {
+Class *method_type_class(Thread *t, Class *caller, Text descriptor) {
     Class *cls = class_load_descriptor(t, caller->loader, descriptor);
     return cls && access_check_class(t, caller, cls) ? cls : NULL;
 }
@@ -29,11 +30,11 @@ static bool make_method_type(Thread *t, Class *caller, Text descriptor, Handle r
     TRY(keep(classes, array_new_of(t, library.classes.Class, (int32_t)descriptor_parameter_count(descriptor))));
     int32_t number = 0;
     for (Parameters parameters = parameters_of(descriptor); parameters_next(&parameters);) {
-        const Class *cls = accessible_class(t, caller, parameters.text);
+        const Class *cls = method_type_class(t, caller, parameters.text);
         TRY(cls);
         heap_store_element(deref(classes), number++, class_mirror(cls));
     }
-    Class *returned = accessible_class(t, caller, descriptor_result(descriptor));
+    Class *returned = method_type_class(t, caller, descriptor_result(descriptor));
     return returned && linker_make_type(t, returned, classes, result);
 }
 
@@ -41,7 +42,7 @@ static bool make_method_type(Thread *t, Class *caller, Text descriptor, Handle r
 static bool make_type(Thread *t, Class *caller, Text descriptor, Handle result) {
     if (descriptor.chars[0] == '(')
         return make_method_type(t, caller, descriptor, result);
-    const Class *cls = accessible_class(t, caller, descriptor);
+    const Class *cls = method_type_class(t, caller, descriptor);
     return cls && keep(result, class_mirror(cls));
 }
 
@@ -49,13 +50,8 @@ static const char *method_entry_name(bool is_interface) {
     return is_interface ? "CONSTANT_InterfaceMethodRef" : "CONSTANT_MethodRef";
 }
 
-// Resolving here gives the errors that the bytecode would, which the library can only approximate.
-static bool check_member(Thread *t, const MemberReference *member, uint32_t handle_index, PoolTag tag) {
-    if (handle_kind_is_field(member->kind))
-        return member_resolve_field(t, member) != NULL;
+static bool throw_wrong_entry(Thread *t, const MemberReference *member, uint32_t handle_index) {
     bool is_interface = class_is_interface(member->named);
-    if (is_interface == (tag == POOL_INTERFACE_METHOD))
-        return member_resolve_method(t, member) != NULL;
     BUFFER(signature);
     method_append_signature(&signature, NULL, member->name, member->descriptor);
     return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR,
@@ -65,13 +61,30 @@ static bool check_member(Thread *t, const MemberReference *member, uint32_t hand
                      method_entry_name(!is_interface), method_entry_name(is_interface));
 }
 
+// Gives the pool index of the member.
+static uint16_t read_reference(Thread *t, Class *caller, uint32_t index, MemberReference *member) {
+    const uint8_t *entry = pool_data(caller->file, index);
+    PoolMember named = pool_member(caller->file, read_u16(entry + 1));
+    *member = (MemberReference){entry[0], caller, resolve_class(t, caller, named.owner), named.name, named.descriptor};
+    return member->named ? read_u16(entry + 1) : 0;
+}
+
+Method *method_handle_member(Thread *t, Class *caller, uint32_t index, MemberReference *member) {
+    uint16_t member_index = read_reference(t, caller, index, member);
+    TRY_OR_NULL(member_index);
+    bool names_interface = pool_tag(caller->file, member_index) == POOL_INTERFACE_METHOD;
+    TRY_OR_NULL(class_is_interface(member->named) == names_interface || throw_wrong_entry(t, member, index));
+    return member_resolve_method(t, member);
+}
+
 static bool make_method_handle(Thread *t, Class *caller, uint32_t index, Handle result) {
     HANDLE_SCOPE(t);
-    const uint8_t *entry = pool_data(caller->file, index);
-    uint16_t member_index = read_u16(entry + 1);
-    PoolMember named = pool_member(caller->file, member_index);
-    MemberReference member = {entry[0], caller, resolve_class(t, caller, named.owner), named.name, named.descriptor};
-    TRY(member.named && check_member(t, &member, index, pool_tag(caller->file, member_index)));
+    // Resolving here gives the errors that the bytecode would, which the library can only approximate.
+    MemberReference member;
+    if (handle_kind_is_field(pool_data(caller->file, index)[0]))
+        TRY(read_reference(t, caller, index, &member) && member_resolve_field(t, &member));
+    else
+        TRY(method_handle_member(t, caller, index, &member));
     Handle name = handle_new(t, NULL), type = handle_new(t, NULL);
     return make_type(t, caller, member.descriptor, type) && keep(name, string_intern_text(t, member.name)) &&
            linker_make_handle(t, &member, name, type, result);
@@ -133,22 +146,31 @@ static bool fail_bootstrap(Thread *t) {
     return throw_wrapping(t, BOOTSTRAP_METHOD_ERROR, NO_TEXT);
 }
 
-static LinkedCall *linked_call_new(Thread *t, Class *caller, Handle member, Handle appendix_box) {
-    Method *target = deref(member) ? member_name_method(deref(member)) : NULL;
-    if (!target) {
-        throw_new(t, LINKAGE_ERROR, "bad value from MethodHandleNatives");
-        return NULL;
-    }
-    // The library holds the class of a generated invoker only softly.
+static LinkedCall *linked_call_new(Thread *t, Class *caller, Method *target, Handle appendix) {
+    // Nothing else need hold the class of a generated target.
     if (!class_is_permanent(target->holder))
         TRY_OR_NULL(class_constant_add(t, caller, handle_new(t, class_mirror(target->holder))));
-    Handle appendix = handle_new(t, heap_load_element(deref(appendix_box), 0));
     uint32_t constant = deref(appendix) ? class_constant_add(t, caller, appendix) : 0;
     if (exception_is_pending(t))
         return NULL;
     LinkedCall *call = METASPACE_NEW(caller->space, LinkedCall);
     *call = (LinkedCall){target, constant};
     return call;
+}
+
+static LinkedCall *call_of_member(Thread *t, Class *caller, Handle member, Handle appendix_box) {
+    Method *target = deref(member) ? member_name_method(deref(member)) : NULL;
+    if (target)
+        return linked_call_new(t, caller, target, handle_new(t, heap_load_element(deref(appendix_box), 0)));
+    throw_new(t, LINKAGE_ERROR, "bad value from MethodHandleNatives");
+    return NULL;
+}
+
+static LinkedCall *call_of_generated(Thread *t, Class *caller, DirectCall direct) {
+    Class *cls = direct.generated;
+    Handle appendix = handle_new(t, NULL);
+    TRY_OR_NULL(class_initialize(t, cls) && (!direct.passes_instance || keep(appendix, object_new(t, cls))));
+    return linked_call_new(t, caller, &cls->methods[cls->method_count - 1], appendix);
 }
 
 LinkedCall *method_handle_link_call(Thread *t, Class *caller, uint32_t index, const Method *declared) {
@@ -159,17 +181,21 @@ LinkedCall *method_handle_link_call(Thread *t, Class *caller, uint32_t index, co
     TRY_OR_NULL(make_method_type(t, caller, entry.descriptor, type) && keep(name, string_intern_text(t, entry.name)) &&
                 keep(appendix, array_new(t, library.arrays[TYPE_REFERENCE], 1)) &&
                 linker_link_method(t, caller, declared->holder, name, type, appendix, member));
-    return linked_call_new(t, caller, member, appendix);
+    return call_of_member(t, caller, member, appendix);
 }
 
 LinkedCall *method_handle_link_dynamic(Thread *t, Class *caller, uint32_t index) {
     HANDLE_SCOPE(t);
+    DirectCall direct = {0};
+    bool ok = linker_link_directly(t, caller, index, &direct);
+    if (direct.generated)
+        return call_of_generated(t, caller, direct);
     Bootstrap bootstrap;
     Handle appendix = handle_new(t, NULL), member = handle_new(t, NULL);
-    if (resolve_bootstrap(t, caller, index, &bootstrap) &&
+    if (ok && resolve_bootstrap(t, caller, index, &bootstrap) &&
         keep(appendix, array_new(t, library.arrays[TYPE_REFERENCE], 1)) &&
         linker_link_call_site(t, &bootstrap, appendix, member))
-        return linked_call_new(t, caller, member, appendix);
+        return call_of_member(t, caller, member, appendix);
     fail_bootstrap(t);
     return NULL;
 }

@@ -3,12 +3,17 @@
 #pragma once
 
 #include "model/profile.h"
-#include "threads/handles.h"
+#include "runtime/member_name.h"
 
 // The kind of intrinsic that a polymorphic method is, or METHOD_NATIVE if its calls are linked by the library.
 MethodKind method_handle_intrinsic_kind(const Method *declared);
 // The intrinsic for the erased form of a call's descriptor. It is permanent. Never polls.
 Method *method_handle_intrinsic(const Method *declared, Text descriptor);
+
+// Loads a parameter or result type of a MethodType, and checks the caller's access to it.
+Class *method_type_class(Thread *t, Class *caller, Text descriptor);
+// Resolves the method that a MethodHandle entry refers to.
+Method *method_handle_member(Thread *t, Class *caller, uint32_t index, MemberReference *member);
 
 // Asks the library how to run the call of a polymorphic method in a pool entry. The result is in the caller's
 // metaspace.
