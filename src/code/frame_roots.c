@@ -47,7 +47,7 @@ static const ReferenceMap *map_of(Arena *scratch, const InterpretedFrame *frame)
     ReferenceMap *map = table_find(&maps, hash, is_map_for, frame->pc);
     if (map)
         return map;
-    MethodFlow *flow = method_flow_analyse(scratch, frame->method->holder->file, frame->method->info);
+    MethodFlow *flow = method_flow_analyse(scratch, frame->method->pool->file, frame->method->info);
     map = compute_map(scratch, flow, frame);
     // In a subroutine the map depends on who called it.
     if (!method_flow_has_subroutines(flow))

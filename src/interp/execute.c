@@ -10,6 +10,7 @@
 #include "runtime/linking.h"
 #include "runtime/monitor.h"
 #include "runtime/objects.h"
+#include "runtime/park.h"
 #include "runtime/resolve.h"
 #include "runtime/throw.h"
 #include "threads/safepoint.h"
@@ -206,23 +207,23 @@ static bool frame_holds_monitor(const Thread *t, const InterpretedFrame *frame, 
     note_class((TypeProfile *)(CELL(CallProfile) + 1), object_class_index(object))
 
 // Each call and return has its own dispatch, which the processor predicts better than a shared one.
-#define CALL()                                                                                             \
-    do {                                                                                                   \
-        frame->pc = pc;                                                                                    \
-        frame->depth = (uint16_t)((Value *)frame - arguments - 1);                                         \
-        InterpretedFrame *next = frame_for_call(callee, arguments);                                        \
-        code = LOAD_ACQUIRE(callee->code);                                                                 \
-        uint32_t count = callee->invocations + 1;                                                          \
-        if (UNLIKELY(!code || callee->compiled || callee->flags & ACC_SYNCHRONIZED || !(count & period) || \
-                     frame_lowest_address(next, callee) < LOAD_RELAXED(t->stack_limit)))                   \
-            goto call_slowly;                                                                              \
-        callee->invocations = count;                                                                       \
-        frame_begin(next, callee, (Value *)frame);                                                         \
-        frame = next;                                                                                      \
-        locals = arguments;                                                                                \
-        sp = (Value *)frame;                                                                               \
-        pc = code;                                                                                         \
-        DISPATCH();                                                                                        \
+#define CALL()                                                                                                \
+    do {                                                                                                      \
+        frame->pc = pc;                                                                                       \
+        frame->depth = (uint16_t)((Value *)frame - arguments - 1);                                            \
+        InterpretedFrame *next = frame_for_call(callee, arguments);                                           \
+        code = LOAD_ACQUIRE(callee->code);                                                                    \
+        uint32_t count = callee->invocations + 1;                                                             \
+        if (UNLIKELY(!code || callee->compiled || callee->flags & (ACC_SYNCHRONIZED | METHOD_REPLACED) ||     \
+                     !(count & period) || frame_lowest_address(next, callee) < LOAD_RELAXED(t->stack_limit))) \
+            goto call_slowly;                                                                                 \
+        callee->invocations = count;                                                                          \
+        frame_begin(next, callee, (Value *)frame);                                                            \
+        frame = next;                                                                                         \
+        locals = arguments;                                                                                   \
+        sp = (Value *)frame;                                                                                  \
+        pc = code;                                                                                            \
+        DISPATCH();                                                                                           \
     } while (0)
 #define RETURN(name, slots, value)                                         \
     do_return_##name : result = (value);                                   \
@@ -287,7 +288,7 @@ do_constant:
 do_wide_constant : {
     Value constant;
     SAVE();
-    if (!resolve_constant(t, HOLDER, pc[1].operand, &constant))
+    if (!resolve_constant(t, frame->method->pool, pc[1].operand, &constant))
         goto thrown;
     YIELD(0, pc->operation == DO_constant ? 1 : 2, constant, 2);
 }
@@ -434,7 +435,7 @@ back_edge : {
         DISPATCH();
     SAVE();
     thread_poll(t);
-    if (UNLIKELY(exception_is_pending(t)))
+    if (UNLIKELY(!park_check_stop(t)))
         goto thrown;
     Transfer transfer;
     if (is_hot && compiled_enter_loop(t, &transfer))
@@ -496,7 +497,7 @@ do_call_virtual:
     CALL();
 do_call_checked:
     BEGIN_CALL_ON_RECEIVER();
-    cls = peek_class(HOLDER, pc[CALL_LENGTH + 1].operand);
+    cls = peek_class(frame->method->pool, pc[CALL_LENGTH + 1].operand);
     THROW_UNLESS(class_itable_entry(object_class(object), cls), throw_not_implemented(t, object_class(object), cls));
     goto select;
 do_call_interface:
@@ -570,9 +571,9 @@ do_check_cast:
 do_instance_of : {
     bool is_instance = false;
     if (sp->ref.bits) {
-        if (UNLIKELY(!(cls = peek_class(HOLDER, pc[1].operand)))) {
+        if (UNLIKELY(!(cls = peek_class(frame->method->pool, pc[1].operand)))) {
             SAVE();
-            if (!(cls = resolve_class(t, HOLDER, pc[1].operand)))
+            if (!(cls = resolve_class(t, frame->method->pool, pc[1].operand)))
                 goto thrown;
         }
         object = value_object(*sp);

@@ -26,8 +26,10 @@ static Site site_of(const InterpretedFrame *frame) {
                   NULL};
 }
 
-static uint16_t named_class_index(const Site *site) { return read_u16(pool_data(site->cls->file, site->index)); }
-static Class *named_class(const Site *site) { return peek_class(site->cls, named_class_index(site)); }
+static uint16_t named_class_index(const Site *site) {
+    return read_u16(pool_data(site->method->pool->file, site->index));
+}
+static Class *named_class(const Site *site) { return peek_class(site->method->pool, named_class_index(site)); }
 
 static bool initialize_for(Thread *t, Site *site, Class *cls) {
     site->awaited = cls;
@@ -43,7 +45,7 @@ static bool check_final_store(Thread *t, const Site *site, const Field *field) {
             t, ILLEGAL_ACCESS_ERROR,
             "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
             kind, CLASS_NAME(named_class(site)), field->name->chars, CLASS_NAME(site->cls));
-    if (site->cls->file->major_version >= FIRST_VERSION_WITH_STRICT_FINALS &&
+    if (site->method->pool->file->major_version >= FIRST_VERSION_WITH_STRICT_FINALS &&
         !symbol_is(site->method->name, text_of(initializer)))
         return throw_new(
             t, ILLEGAL_ACCESS_ERROR,
@@ -78,7 +80,7 @@ static Operation field_operation(const Field *field, bool is_store) {
 }
 
 static bool link_field(Thread *t, Site *site) {
-    Field *field = resolve_field(t, site->cls, site->index);
+    Field *field = resolve_field(t, site->method->pool, site->index);
     TRY(field);
     bool is_static = site->opcode == OP_getstatic || site->opcode == OP_putstatic;
     bool is_store = site->opcode == OP_putfield || site->opcode == OP_putstatic;
@@ -123,11 +125,11 @@ static bool link_special(Thread *t, Site *site, Method *method) {
 static bool check_entry_kind(Thread *t, const Site *site) {
     if (site->opcode != OP_invokestatic && site->opcode != OP_invokespecial)
         return true;
-    const Class *named = resolve_class(t, site->cls, named_class_index(site));
+    const Class *named = resolve_class(t, site->method->pool, named_class_index(site));
     TRY(named);
-    if (class_is_interface(named) == (pool_tag(site->cls->file, site->index) == POOL_INTERFACE_METHOD))
+    if (class_is_interface(named) == (pool_tag(site->method->pool->file, site->index) == POOL_INTERFACE_METHOD))
         return true;
-    PoolMember member = pool_member(site->cls->file, site->index);
+    PoolMember member = pool_member(site->method->pool->file, site->index);
     BUFFER(signature);
     method_append_signature(&signature, named, member.name, member.descriptor);
     return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "Method '%s' must be %sMethodref constant",
@@ -136,12 +138,12 @@ static bool check_entry_kind(Thread *t, const Site *site) {
 
 static bool link_call(Thread *t, Site *site) {
     TRY(check_entry_kind(t, site));
-    Method *method = resolve_method(t, site->cls, site->index);
+    Method *method = resolve_method(t, site->method->pool, site->index);
     TRY(method);
     if (method_is_static(method) != (site->opcode == OP_invokestatic))
         return throw_static_mismatch(t, method, site->opcode);
     if (method_is_polymorphic(method))
-        return set_call(site, DO_call_polymorphic, resolve_polymorphic_call(t, site->cls, site->index));
+        return set_call(site, DO_call_polymorphic, resolve_polymorphic_call(t, site->method->pool, site->index));
     if (site->opcode == OP_invokestatic)
         return initialize_for(t, site, method->holder) && set_call(site, DO_call_static, method);
     if (site->opcode == OP_invokespecial)
@@ -150,7 +152,7 @@ static bool link_call(Thread *t, Site *site) {
 }
 
 static const LinkedCall *bootstrap(Thread *t, const Site *site) {
-    LinkedCall *call = method_handle_link_dynamic(t, site->cls, site->index);
+    LinkedCall *call = method_handle_link_dynamic(t, site->method->pool, site->index);
     uint32_t failure = call ? 0 : class_remember_failure(t, site->cls);
     if (failure) {
         call = METASPACE_NEW(site->cls->space, LinkedCall);
@@ -175,7 +177,7 @@ static bool link_dynamic(Thread *t, Site *site) {
 }
 
 static bool link_allocation(Thread *t, Site *site) {
-    Class *cls = resolve_class(t, site->cls, site->index);
+    Class *cls = resolve_class(t, site->method->pool, site->index);
     TRY(cls);
     if (site->opcode == OP_new) {
         if (cls->flags & (ACC_ABSTRACT | ACC_INTERFACE))

@@ -90,7 +90,7 @@ static Operation prepare_switch(const Preparation *p, CodeUnit *at, const Instru
 }
 
 static Operation prepare_call(const Preparation *p, CodeUnit *at, const Instruction *instruction) {
-    Text descriptor = pool_member(p->method->holder->file, (uint32_t)instruction->operand).descriptor;
+    Text descriptor = pool_member(p->method->pool->file, (uint32_t)instruction->operand).descriptor;
     bool has_receiver = instruction->opcode != OP_invokestatic && instruction->opcode != OP_invokedynamic;
     *(CallShape *)&at[1] = (CallShape){(uint8_t)(descriptor_parameter_slots(descriptor) + has_receiver),
                                        (uint8_t)type_slots(type_of_letter(descriptor_result(descriptor).chars[0]))};

@@ -9,6 +9,7 @@
 #include "runtime/linking.h"
 #include "runtime/monitor.h"
 #include "runtime/native.h"
+#include "runtime/park.h"
 #include "runtime/resolve.h"
 #include "runtime/throw.h"
 #include "threads/safepoint.h"
@@ -42,12 +43,12 @@ Transfer leave_frame(Thread *t, Value result) {
 }
 
 // A catch type that can't be resolved replaces the exception, and the search goes on with that.
-static bool catches(Thread *t, Class *cls, uint16_t catch_type) {
-    Class *caught = catch_type ? peek_class(cls, catch_type) : library.classes.Throwable;
+static bool catches(Thread *t, Pool *pool, uint16_t catch_type) {
+    Class *caught = catch_type ? peek_class(pool, catch_type) : library.classes.Throwable;
     if (!caught) {
         HANDLE_SCOPE(t);
         Handle exception = handle_new(t, exception_take(t));
-        TRY(caught = resolve_class(t, cls, catch_type));
+        TRY(caught = resolve_class(t, pool, catch_type));
         throw_object(t, deref(exception));
     }
     return object_is_instance(ref_object(t->exception), caught);
@@ -62,7 +63,7 @@ static Transfer unwind(Thread *t, InterpretedFrame *frame) {
         profile_add_traps(method, bci, TRAP_THREW);
     for (uint32_t i = 0; i < code.handler_count; i++) {
         Handler handler = code_handler(&code, i);
-        if (bci < handler.start || bci >= handler.end || !catches(t, method->holder, handler.catch_type))
+        if (bci < handler.start || bci >= handler.end || !catches(t, method->pool, handler.catch_type))
             continue;
         // A loop may be made of nothing but a throw and its handler.
         if (handler.handler <= bci)
@@ -119,6 +120,7 @@ static Transfer call(Thread *t, Method *method, TransferKind kind) {
         method = intrinsic_target(t, method, arguments);
     if (!method)
         return throwing;
+    method = method_current(method);
     if (method->kind == METHOD_ABSTRACT) {
         throw_abstract_method(t, object_class(value_object(*arguments)), method, NULL);
         return throwing;
@@ -137,7 +139,7 @@ static Transfer call(Thread *t, Method *method, TransferKind kind) {
     frame->depth = 0;
     t->top = (Value *)frame;
     thread_poll(t);
-    if (UNLIKELY(exception_is_pending(t))) {
+    if (UNLIKELY(t->stop_exception.bits) && !park_check_stop(t)) {
         pop_frame(t);
         return throwing;
     }

@@ -3,6 +3,7 @@
 #include "code/frame.h"
 #include "jdk/thread_dump.h"
 #include "os/fault.h"
+#include "os/on_error.h"
 #include "runtime/java_thread.h"
 #include "runtime/throw.h"
 #include <stdio.h>
@@ -48,6 +49,8 @@ static void print_remaining_parts(uintptr_t pc, uintptr_t stack_pointer) {
             print_java_frames(t);
         } else if (part == PART_THREAD && t) {
             print_thread(t);
+        } else if (part == PART_END) {
+            on_error_end_report();
         }
     }
 }
@@ -59,6 +62,7 @@ static void claim_report(void) {
     while (atomic_flag_test_and_set(&is_claimed))
         pause();
     alarm(PATIENCE_SECONDS); // the crash may have left a lock held that the report needs
+    on_error_begin_report();
 }
 
 static void report_fault(const Fault *fault) {

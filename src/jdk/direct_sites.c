@@ -36,7 +36,7 @@ static Factory factory_of(Thread *t, Class *caller, uint32_t handle_index) {
              text_equals(pool_text(caller->file, method.owner), text_of(factories[factory].class_name))))
         factory++;
     // No loader can give another class for such a name, but a program's own may refuse it.
-    return caller->loader->is_builtin || resolve_class(t, caller, method.owner) ? factory : FACTORY_OTHER;
+    return caller->loader->is_builtin || resolve_class(t, &caller->pool, method.owner) ? factory : FACTORY_OTHER;
 }
 
 uint16_t direct_site_argument(const DirectSite *site, uint32_t number, PoolTag tag) {

@@ -73,7 +73,7 @@ static bool load_implementation(Thread *t, Lambda *lambda) {
     MemberReference *member = &lambda->member;
     uint16_t index = direct_site_argument(lambda->site, 1, POOL_METHOD_HANDLE);
     TRY(index && !handle_kind_is_field(pool_data(caller->file, index)[0]));
-    const Method *method = lambda->method = method_handle_member(t, caller, index, member);
+    const Method *method = lambda->method = method_handle_member(t, &caller->pool, index, member);
     // The library reaches these through a method handle.
     TRY(method && method->info && !method_is_polymorphic(method) && member->named->kind == CLASS_INSTANCE &&
         !(method->annotations & ANNOTATION_CALLER_SENSITIVE) &&
@@ -101,7 +101,7 @@ static bool load_options(Thread *t, Lambda *lambda, uint32_t *number) {
     TRY(read_count(site, number, &flags) && (!(flags & LAMBDA_MARKERS) || read_count(site, number, &markers)));
     for (; markers > 0; markers--) {
         uint16_t index = direct_site_argument(site, (*number)++, POOL_CLASS);
-        TRY(index && add_interface(lambda, resolve_class(t, site->caller, index)));
+        TRY(index && add_interface(lambda, resolve_class(t, &site->caller->pool, index)));
     }
     TRY(!(flags & LAMBDA_BRIDGES) || read_count(site, number, &bridges));
     for (; bridges > 0; bridges--)

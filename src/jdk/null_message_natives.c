@@ -12,6 +12,6 @@ JVM_EXPORT(jstring, JVM_GetExtendedNPEMessage, JNIEnv *env, jthrowable throwable
     TRY_OR_NULL(options.helpful_null_messages && backtrace_top(jni_object(throwable), &method, &bci));
     BUFFER(message);
     TRY_OR_NULL(method->kind == METHOD_BYTECODE &&
-                null_message_append(&message, method->holder->file, method->info, bci));
+                null_message_append(&message, method->pool->file, method->info, bci));
     return jni_local(t, string_new(t, buffer_text(&message)));
 }

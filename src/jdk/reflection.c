@@ -26,7 +26,7 @@ Object *reflection_signature(Thread *t, const Class *cls, Attributes attributes)
 
 Class *reflection_pool_class(Thread *t, Class *cls, uint32_t index) {
     if (class_is_linked(cls))
-        return resolve_class(t, cls, index);
+        return resolve_class(t, &cls->pool, index);
     if (index == cls->file->this_class)
         return cls;
     Class *named = class_load(t, cls->loader, pool_text(cls->file, index));

@@ -45,7 +45,7 @@ static bool fill_class(Thread *t, Handle element, const Class *cls) {
 
 bool stack_trace_fill_element(Thread *t, Handle element, const Method *method, uint32_t bci) {
     OBJECT_FIELD(int32_t, deref(element), ELEMENT_FIELD("lineNumber")) =
-        method->flags & ACC_NATIVE ? NATIVE_LINE : class_file_line_number(method->holder->file, method->info, bci);
+        method->flags & ACC_NATIVE ? NATIVE_LINE : class_file_line_number(method->pool->file, method->info, bci);
     return fill_class(t, element, method->holder) &&
            set_text(t, element, ELEMENT_FIELD("methodName"), symbol_text(method->name));
 }

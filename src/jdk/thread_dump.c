@@ -34,14 +34,14 @@ void thread_dump_append_frame(Buffer *out, const Method *method, uint32_t bci) {
     Text module = module_name(class_module(holder));
     if (module.chars)
         buffer_format(out, "%.*s/", TEXT_ARGS(module));
-    Bytes source = class_file_attribute(holder->file, holder->file->attributes, TEXT("SourceFile"));
+    Bytes source = class_file_attribute(method->pool->file, method->pool->file->attributes, TEXT("SourceFile"));
     if (method->flags & ACC_NATIVE) {
         buffer_append(out, TEXT("Native Method"));
     } else if (!source.data) {
         buffer_append(out, TEXT("Unknown Source"));
     } else {
-        buffer_append(out, pool_utf8(holder->file, read_u16(source.data)));
-        int32_t line = class_file_line_number(holder->file, method->info, bci);
+        buffer_append(out, pool_utf8(method->pool->file, read_u16(source.data)));
+        int32_t line = class_file_line_number(method->pool->file, method->info, bci);
         if (line >= 0)
             buffer_format(out, ":%d", line);
     }

@@ -89,44 +89,44 @@ Class *broker_declared_class(const Class *context, Text descriptor) {
     return klass && !class_is_interface(klass) ? klass : NULL;
 }
 
-Class *broker_pool_class(const Class *holder, uint32_t index) { return peek_class(holder, index); }
-Field *broker_pool_field(const Class *holder, uint32_t index) { return peek_field(holder, index); }
+Class *broker_pool_class(const Pool *pool, uint32_t index) { return peek_class(pool, index); }
+Field *broker_pool_field(const Pool *pool, uint32_t index) { return peek_field(pool, index); }
 
-Node *broker_pool_constant(Broker *broker, const Class *holder, uint32_t index) {
-    const uint8_t *data = pool_data(holder->file, index);
+Node *broker_pool_constant(Broker *broker, const Pool *pool, uint32_t index) {
+    const uint8_t *data = pool_data(pool->file, index);
     BasicType type = TYPE_REFERENCE;
-    switch (pool_tag(holder->file, index)) {
+    switch (pool_tag(pool->file, index)) {
     case POOL_INTEGER: return constant_of(broker->graph, VALUE_I32, read_u32(data));
     case POOL_FLOAT: return constant_of(broker->graph, VALUE_F32, read_u32(data));
     case POOL_LONG: return constant_of(broker->graph, VALUE_I64, (int64_t)read_u64(data));
     case POOL_DOUBLE: return constant_of(broker->graph, VALUE_F64, (int64_t)read_u64(data));
-    case POOL_DYNAMIC: type = type_of_letter(pool_member(holder->file, index).descriptor.chars[0]); break;
+    case POOL_DYNAMIC: type = type_of_letter(pool_member(pool->file, index).descriptor.chars[0]); break;
     default: break;
     }
     Value value = {0};
-    return peek_constant(holder, index, &value) ? constant_of_value(broker, type, value) : NULL;
+    return peek_constant(pool, index, &value) ? constant_of_value(broker, type, value) : NULL;
 }
 
 LinkedSite broker_call_site(Broker *broker, const Method *method, uint32_t bci) {
-    const Class *holder = method->holder;
+    const Pool *pool = method->pool;
     const uint8_t *instruction = method_code_info(method).bytecode + bci;
     uint32_t index = read_u16(instruction + 1);
     CallProfile *profile = profile_call(method, bci);
     void *target = meta_address((MetaPointer){LOAD_ACQUIRE(profile->target.bits)});
-    PoolMember member = pool_member(holder->file, index);
+    PoolMember member = pool_member(pool->file, index);
     LinkedSite site = {.descriptor = member.descriptor, .count = profile->count};
     if (!target)
         return site;
-    const Method *declared = *instruction == OP_invokevirtual ? peek_method(holder, index) : NULL;
+    const Method *declared = *instruction == OP_invokevirtual ? peek_method(pool, index) : NULL;
     if (*instruction == OP_invokedynamic ||
         (declared && declared->kind == METHOD_NATIVE && method_is_polymorphic(declared))) {
         const LinkedCall *linked = target;
         site.method = linked->target;
         if (linked->target && linked->constant)
             site.appendix =
-                constant_of_value(broker, TYPE_REFERENCE, object_value(class_constant(holder, linked->constant)));
+                constant_of_value(broker, TYPE_REFERENCE, object_value(class_constant(pool->owner, linked->constant)));
     } else {
-        site.named = peek_class(holder, member.owner);
+        site.named = peek_class(pool, member.owner);
         site.method = site.named ? target : NULL;
     }
     return site;

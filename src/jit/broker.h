@@ -39,9 +39,9 @@ Class *broker_array_of(const Class *component);
 bool broker_is_initialized(const Class *klass);
 
 // Constant pool entries, or NULL while they are unresolved.
-Class *broker_pool_class(const Class *holder, uint32_t index);
-Field *broker_pool_field(const Class *holder, uint32_t index);
-Node *broker_pool_constant(Broker *broker, const Class *holder, uint32_t index);
+Class *broker_pool_class(const Pool *pool, uint32_t index);
+Field *broker_pool_field(const Pool *pool, uint32_t index);
+Node *broker_pool_constant(Broker *broker, const Pool *pool, uint32_t index);
 
 // An invoke instruction, as the interpreter has linked it.
 typedef struct {

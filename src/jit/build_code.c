@@ -226,7 +226,7 @@ static void build_store_local(Builder *b, uint32_t slot) {
 }
 
 static void build_load_constant(Builder *b, uint32_t index) {
-    Node *value = broker_pool_constant(b->broker, b->scope->method->holder, index);
+    Node *value = broker_pool_constant(b->broker, b->scope->method->pool, index);
     if (value)
         build_push(b, value);
     else

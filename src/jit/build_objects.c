@@ -59,7 +59,7 @@ static bool is_misused(const Builder *b, const Field *field, bool wants_static, 
     if (!writes || !(field->flags & ACC_FINAL))
         return false;
     return field->holder != method->holder ||
-           (method->holder->file->major_version >= FIRST_STRICT_FINAL_VERSION &&
+           (method->pool->file->major_version >= FIRST_STRICT_FINAL_VERSION &&
             !symbol_is(method->name, wants_static ? TEXT("<clinit>") : TEXT("<init>")));
 }
 
@@ -85,7 +85,7 @@ static void store_field(Builder *b, Node *object, const Field *field, Node *valu
 static void build_field_instruction(Builder *b, const Instruction *instruction) {
     bool is_static = instruction->opcode <= OP_putstatic;
     bool writes = instruction->opcode == OP_putstatic || instruction->opcode == OP_putfield;
-    const Field *field = broker_pool_field(b->scope->method->holder, (uint32_t)instruction->operand);
+    const Field *field = broker_pool_field(b->scope->method->pool, (uint32_t)instruction->operand);
     if (!field || is_misused(b, field, is_static, writes)) {
         build_unreached(b);
         return;
@@ -316,7 +316,7 @@ static void build_unresolved_cast(Builder *b, Opcode opcode) {
 
 static void build_class_instruction(Builder *b, const Instruction *instruction) {
     Opcode opcode = instruction->opcode;
-    Class *klass = broker_pool_class(b->scope->method->holder, (uint32_t)instruction->operand);
+    Class *klass = broker_pool_class(b->scope->method->pool, (uint32_t)instruction->operand);
     if (klass && opcode == OP_anewarray)
         klass = broker_array_of(klass);
     if (!klass && (opcode == OP_checkcast || opcode == OP_instanceof))

@@ -50,7 +50,7 @@ static void try_handlers(Builder *b, Node *exception) {
         if (!covers(handler, scope->instruction.bci))
             continue;
         Class *caught =
-            handler.catch_type ? broker_pool_class(scope->method->holder, handler.catch_type) : library.classes.Object;
+            handler.catch_type ? broker_pool_class(scope->method->pool, handler.catch_type) : library.classes.Object;
         if (!caught || !method_shape_successor(scope->code_block, handler.handler)) {
             throw_in_interpreter(b, exception);
             return;

@@ -169,7 +169,7 @@ MethodShape *method_shape_new(Arena *arena, Method *method, int32_t osr_bci) {
 
 const uint8_t *method_shape_locals(MethodShape *shape, uint32_t bci) {
     if (!shape->flow)
-        shape->flow = method_flow_analyse(shape->blocks->arena, shape->method->holder->file, shape->method->info);
+        shape->flow = method_flow_analyse(shape->blocks->arena, shape->method->pool->file, shape->method->info);
     if (!shape->live_locals[bci])
         shape->live_locals[bci] = method_flow_map(shape->flow, bci).locals;
     return shape->live_locals[bci];

@@ -33,11 +33,23 @@ typedef enum {
 } MethodKind;
 
 enum { NO_DISPATCH_INDEX = UINT16_MAX };
+// Among a method's flags: an agent has redefined its class since, so that a call must run method_current instead.
+enum { METHOD_REPLACED = 0x8000 };
+
+// One version of a class's code, with its run-time constant pool (JVMS 5.1). A class has a second only if an agent
+// redefines it. The first version's Methods go on naming the methods, in dispatch tables and everywhere else.
+typedef struct {
+    Class *owner;
+    const ClassFile *file;
+    uint32_t *resolved;     // by pool index, once linked; see runtime/resolve.h
+    struct Method *methods; // in the order of the first version
+} Pool;
 
 typedef struct Method {
     const void *entry; // where compiled code calls: the method's code, or a stub. Changes
     CodeUnit *code;    // the interpreter's form with its profile, or NULL before the first call
     Class *holder;
+    Pool *pool; // the version of the holder that `info` and the bytecode belong to
     const Symbol *name, *descriptor;
     const MemberInfo *info; // NULL for a method handle intrinsic
     union {
@@ -99,11 +111,12 @@ struct Class {
     Loader *loader;
     Package *package; // of the element class, for an array
     Metaspace *space;
-    const ClassFile *file; // NULL for arrays and primitives
-    Class **interfaces;    // the direct ones
-    Field *fields;         // in class file order, then those that the VM injects
-    Method *methods;       // in class file order
-    uint32_t *resolved;    // by pool index, once linked; see runtime/resolve.h
+    const ClassFile *file;             // NULL for arrays and primitives
+    Class **interfaces;                // the direct ones
+    Field *fields;                     // in class file order, then those that the VM injects
+    Method *methods;                   // in class file order
+    Pool pool;                         // the first version
+    struct Redefinition *redefinition; // NULL unless an agent has changed it. Changes
     uint32_t field_count, injected_field_count;
     uint16_t interface_count, method_count;
     uint16_t vtable_length;  // for an interface, the slots in its itable entry
@@ -189,10 +202,26 @@ void class_append_descriptor(Buffer *buffer, const Class *cls);
 void method_append_name(Buffer *buffer, const Method *method);
 void method_append_signature(Buffer *buffer, const Class *holder, Text name, Text descriptor);
 
+// What agents have made of a class.
+typedef struct Redefinition {
+    Pool *current;       // changes at safepoints
+    Bytes untransformed; // what a retransformation starts from
+} Redefinition;
+
+// The version of the method that a call would run now, and the one that stands for them all.
+static inline Method *method_current(Method *method) {
+    if (LIKELY(!(method->flags & METHOD_REPLACED)))
+        return method;
+    return &method->holder->redefinition->current->methods[method - method->pool->methods];
+}
+static inline Method *method_first_version(const Method *method) {
+    return &method->holder->methods[method - method->pool->methods];
+}
+
 static inline bool method_is_static(const Method *method) { return method->flags & ACC_STATIC; }
 static inline bool method_is_constructor(const Method *method) { return symbol_is(method->name, TEXT("<init>")); }
 static inline CodeInfo method_code_info(const Method *method) {
-    return class_file_code(method->holder->file, method->info);
+    return class_file_code(method->pool->file, method->info);
 }
 static inline bool field_is_static(const Field *field) { return field->flags & ACC_STATIC; }
 // Not for injected fields.

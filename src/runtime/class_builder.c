@@ -54,11 +54,12 @@ static void build_fields(Class *cls) {
             make_field(cls, text_of(injected[i].name), text_of(injected[i].descriptor), ACC_PRIVATE, 0);
 }
 
-static void build_method(Class *cls, const MemberInfo *info, Method *method) {
-    Text descriptor = pool_utf8(cls->file, info->descriptor);
-    method->holder = cls;
+void method_build(Pool *pool, const MemberInfo *info, Method *method) {
+    Text descriptor = pool_utf8(pool->file, info->descriptor);
+    method->holder = pool->owner;
+    method->pool = pool;
     method->info = info;
-    method->name = symbol_acquire(pool_utf8(cls->file, info->name));
+    method->name = symbol_acquire(pool_utf8(pool->file, info->name));
     method->descriptor = symbol_acquire(descriptor);
     method->flags = info->flags;
     method->annotations = info->annotations;
@@ -82,10 +83,11 @@ static bool does_nothing(const Method *method) {
 static void build_methods(Class *cls) {
     cls->method_count = cls->file->method_count;
     cls->methods = METASPACE_ARRAY(cls->space, Method, cls->method_count);
+    cls->pool = (Pool){cls, cls->file, NULL, cls->methods};
     cls->has_finalizer = cls->super && cls->super->has_finalizer;
     for (uint32_t i = 0; i < cls->method_count; i++) {
         Method *method = &cls->methods[i];
-        build_method(cls, &cls->file->methods[i], method);
+        method_build(&cls->pool, &cls->file->methods[i], method);
         if (method_is_static(method))
             continue;
         if (class_is_interface(cls)) {

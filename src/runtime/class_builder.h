@@ -14,6 +14,8 @@ typedef struct {
 // Copies what it keeps of the file.
 Class *class_build(Thread *t, const ClassDefinition *definition, const ParsedClass *parsed, Class *super,
                    Class *const *interfaces);
+// Fills in a zeroed Method, which has no dispatch index yet.
+void method_build(Pool *pool, const MemberInfo *info, Method *method);
 Class *class_build_array(Thread *t, Class *component);
 Class *class_build_primitive(Thread *t, BasicType type);
 // For a class that nothing uses any more. Its metaspace is freed too if it has one to itself.

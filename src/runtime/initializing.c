@@ -40,7 +40,7 @@ static bool set_constant_values(Thread *t, Class *cls) {
         if (!index)
             continue;
         Value value;
-        TRY(resolve_constant(t, cls, index, &value));
+        TRY(resolve_constant(t, &cls->pool, index, &value));
         object_write(class_mirror(cls), field->offset, field->type, false, value);
     }
     return true;

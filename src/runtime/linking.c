@@ -130,7 +130,7 @@ static void install_tables(Class *cls, const Vtable *vtable) {
     if (cls->has_dispatch_tables)
         return;
     cls->has_dispatch_tables = true;
-    cls->resolved = METASPACE_ARRAY(cls->space, uint32_t, cls->file->pool_count);
+    cls->pool.resolved = METASPACE_ARRAY(cls->space, uint32_t, cls->file->pool_count);
     if (class_is_interface(cls))
         return;
     install_vtable(cls, vtable);

@@ -91,7 +91,8 @@ bool member_name_set_method(Thread *t, Handle member, Method *method, const Clas
     heap_store(deref(member), offsets.member_name_method, resolved);
 
     HandleKind kind = call_kind(method, named, dispatches);
-    uint32_t flags = method->flags | (method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD);
+    uint32_t flags =
+        (method->flags & ~METHOD_REPLACED) | (method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD);
     if (method->annotations & ANNOTATION_CALLER_SENSITIVE)
         flags |= MEMBER_CALLER_SENSITIVE;
     // The library takes an interface's method that a class inherits to be that class's.

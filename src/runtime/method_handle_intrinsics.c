@@ -46,6 +46,7 @@ static Method *intrinsic_new(const Method *declared, Text descriptor) {
     *method = (Method){
         .entry = compiled_initial_entry(kind),
         .holder = declared->holder,
+        .pool = declared->pool,
         .name = declared->name,
         .descriptor = symbol_acquire(descriptor),
         .flags = (declared->flags & ACC_STATIC) | ACC_FINAL | ACC_NATIVE | ACC_SYNTHETIC,

@@ -62,31 +62,32 @@ static bool throw_wrong_entry(Thread *t, const MemberReference *member, uint32_t
 }
 
 // Gives the pool index of the member.
-static uint16_t read_reference(Thread *t, Class *caller, uint32_t index, MemberReference *member) {
-    const uint8_t *entry = pool_data(caller->file, index);
-    PoolMember named = pool_member(caller->file, read_u16(entry + 1));
-    *member = (MemberReference){entry[0], caller, resolve_class(t, caller, named.owner), named.name, named.descriptor};
+static uint16_t read_reference(Thread *t, Pool *pool, uint32_t index, MemberReference *member) {
+    const uint8_t *entry = pool_data(pool->file, index);
+    PoolMember named = pool_member(pool->file, read_u16(entry + 1));
+    *member =
+        (MemberReference){entry[0], pool->owner, resolve_class(t, pool, named.owner), named.name, named.descriptor};
     return member->named ? read_u16(entry + 1) : 0;
 }
 
-Method *method_handle_member(Thread *t, Class *caller, uint32_t index, MemberReference *member) {
-    uint16_t member_index = read_reference(t, caller, index, member);
+Method *method_handle_member(Thread *t, Pool *pool, uint32_t index, MemberReference *member) {
+    uint16_t member_index = read_reference(t, pool, index, member);
     TRY_OR_NULL(member_index);
-    bool names_interface = pool_tag(caller->file, member_index) == POOL_INTERFACE_METHOD;
+    bool names_interface = pool_tag(pool->file, member_index) == POOL_INTERFACE_METHOD;
     TRY_OR_NULL(class_is_interface(member->named) == names_interface || throw_wrong_entry(t, member, index));
     return member_resolve_method(t, member);
 }
 
-static bool make_method_handle(Thread *t, Class *caller, uint32_t index, Handle result) {
+static bool make_method_handle(Thread *t, Pool *pool, uint32_t index, Handle result) {
     HANDLE_SCOPE(t);
     // Resolving here gives the errors that the bytecode would, which the library can only approximate.
     MemberReference member;
-    if (handle_kind_is_field(pool_data(caller->file, index)[0]))
-        TRY(read_reference(t, caller, index, &member) && member_resolve_field(t, &member));
+    if (handle_kind_is_field(pool_data(pool->file, index)[0]))
+        TRY(read_reference(t, pool, index, &member) && member_resolve_field(t, &member));
     else
-        TRY(method_handle_member(t, caller, index, &member));
+        TRY(method_handle_member(t, pool, index, &member));
     Handle name = handle_new(t, NULL), type = handle_new(t, NULL);
-    return make_type(t, caller, member.descriptor, type) && keep(name, string_intern_text(t, member.name)) &&
+    return make_type(t, pool->owner, member.descriptor, type) && keep(name, string_intern_text(t, member.name)) &&
            linker_make_handle(t, &member, name, type, result);
 }
 
@@ -101,10 +102,10 @@ static BasicType constant_type(const ClassFile *file, uint32_t index) {
     }
 }
 
-static bool resolve_boxed(Thread *t, Class *caller, uint32_t index, Handle result) {
+static bool resolve_boxed(Thread *t, Pool *pool, uint32_t index, Handle result) {
     Value value;
-    TRY(resolve_constant(t, caller, index, &value));
-    BasicType type = constant_type(caller->file, index);
+    TRY(resolve_constant(t, pool, index, &value));
+    BasicType type = constant_type(pool->file, index);
     if (type != TYPE_REFERENCE)
         return keep(result, box_new(t, type, value));
     handle_set(result, value_object(value));
@@ -112,14 +113,14 @@ static bool resolve_boxed(Thread *t, Class *caller, uint32_t index, Handle resul
 }
 
 // `list` is a count and then pool indexes.
-static bool resolve_arguments(Thread *t, Class *caller, const uint8_t *list, Handle result) {
+static bool resolve_arguments(Thread *t, Pool *pool, const uint8_t *list, Handle result) {
     int32_t count = read_u16(list);
     if (count == 0)
         return true;
     TRY(keep(result, array_new(t, library.arrays[TYPE_REFERENCE], count)));
     Handle argument = handle_new(t, NULL);
     for (int32_t i = 0; i < count; i++) {
-        TRY(resolve_boxed(t, caller, read_u16(list += 2), argument));
+        TRY(resolve_boxed(t, pool, read_u16(list += 2), argument));
         heap_store_element(deref(result), i, deref(argument));
     }
     if (count == 1 && deref(argument) && !class_is_array(object_class(deref(argument))))
@@ -128,15 +129,15 @@ static bool resolve_arguments(Thread *t, Class *caller, const uint8_t *list, Han
 }
 
 // Its handles are in the caller's scope.
-static bool resolve_bootstrap(Thread *t, Class *caller, uint32_t index, Bootstrap *bootstrap) {
-    *bootstrap =
-        (Bootstrap){caller, index, handle_new(t, NULL), handle_new(t, NULL), handle_new(t, NULL), handle_new(t, NULL)};
-    PoolMember entry = pool_member(caller->file, index);
-    const uint8_t *specifier = caller->file->bytes + caller->file->bootstraps[entry.owner];
-    return resolve_boxed(t, caller, read_u16(specifier), bootstrap->method) &&
+static bool resolve_bootstrap(Thread *t, Pool *pool, uint32_t index, Bootstrap *bootstrap) {
+    *bootstrap = (Bootstrap){pool->owner,        index, handle_new(t, NULL), handle_new(t, NULL), handle_new(t, NULL),
+                             handle_new(t, NULL)};
+    PoolMember entry = pool_member(pool->file, index);
+    const uint8_t *specifier = pool->file->bytes + pool->file->bootstraps[entry.owner];
+    return resolve_boxed(t, pool, read_u16(specifier), bootstrap->method) &&
            keep(bootstrap->name, string_intern_text(t, entry.name)) &&
-           make_type(t, caller, entry.descriptor, bootstrap->type) &&
-           resolve_arguments(t, caller, specifier + 2, bootstrap->arguments);
+           make_type(t, pool->owner, entry.descriptor, bootstrap->type) &&
+           resolve_arguments(t, pool, specifier + 2, bootstrap->arguments);
 }
 
 // JVMS 5.4.3.6: an Error passes as it is.
@@ -173,41 +174,43 @@ static LinkedCall *call_of_generated(Thread *t, Class *caller, DirectCall direct
     return linked_call_new(t, caller, &cls->methods[cls->method_count - 1], appendix);
 }
 
-LinkedCall *method_handle_link_call(Thread *t, Class *caller, uint32_t index, const Method *declared) {
+LinkedCall *method_handle_link_call(Thread *t, Pool *pool, uint32_t index, const Method *declared) {
     HANDLE_SCOPE(t);
-    PoolMember entry = pool_member(caller->file, index);
+    PoolMember entry = pool_member(pool->file, index);
     Handle name = handle_new(t, NULL), type = handle_new(t, NULL);
     Handle appendix = handle_new(t, NULL), member = handle_new(t, NULL);
-    TRY_OR_NULL(make_method_type(t, caller, entry.descriptor, type) && keep(name, string_intern_text(t, entry.name)) &&
+    TRY_OR_NULL(make_method_type(t, pool->owner, entry.descriptor, type) &&
+                keep(name, string_intern_text(t, entry.name)) &&
                 keep(appendix, array_new(t, library.arrays[TYPE_REFERENCE], 1)) &&
-                linker_link_method(t, caller, declared->holder, name, type, appendix, member));
-    return call_of_member(t, caller, member, appendix);
+                linker_link_method(t, pool->owner, declared->holder, name, type, appendix, member));
+    return call_of_member(t, pool->owner, member, appendix);
 }
 
-LinkedCall *method_handle_link_dynamic(Thread *t, Class *caller, uint32_t index) {
+LinkedCall *method_handle_link_dynamic(Thread *t, Pool *pool, uint32_t index) {
     HANDLE_SCOPE(t);
     DirectCall direct = {0};
-    bool ok = linker_link_directly(t, caller, index, &direct);
+    // The library links the sites of a redefined class.
+    bool ok = pool != &pool->owner->pool || linker_link_directly(t, pool->owner, index, &direct);
     if (direct.generated)
-        return call_of_generated(t, caller, direct);
+        return call_of_generated(t, pool->owner, direct);
     Bootstrap bootstrap;
     Handle appendix = handle_new(t, NULL), member = handle_new(t, NULL);
-    if (ok && resolve_bootstrap(t, caller, index, &bootstrap) &&
+    if (ok && resolve_bootstrap(t, pool, index, &bootstrap) &&
         keep(appendix, array_new(t, library.arrays[TYPE_REFERENCE], 1)) &&
         linker_link_call_site(t, &bootstrap, appendix, member))
-        return call_of_member(t, caller, member, appendix);
+        return call_of_member(t, pool->owner, member, appendix);
     fail_bootstrap(t);
     return NULL;
 }
 
-bool method_handle_make_constant(Thread *t, Class *caller, uint32_t index, Handle constant) {
+bool method_handle_make_constant(Thread *t, Pool *pool, uint32_t index, Handle constant) {
     HANDLE_SCOPE(t);
     Bootstrap bootstrap;
-    switch (pool_tag(caller->file, index)) {
-    case POOL_METHOD_TYPE: return make_method_type(t, caller, pool_text(caller->file, index), constant);
-    case POOL_METHOD_HANDLE: return make_method_handle(t, caller, index, constant);
+    switch (pool_tag(pool->file, index)) {
+    case POOL_METHOD_TYPE: return make_method_type(t, pool->owner, pool_text(pool->file, index), constant);
+    case POOL_METHOD_HANDLE: return make_method_handle(t, pool, index, constant);
     default:
-        return (resolve_bootstrap(t, caller, index, &bootstrap) && linker_link_constant(t, &bootstrap, constant)) ||
+        return (resolve_bootstrap(t, pool, index, &bootstrap) && linker_link_constant(t, &bootstrap, constant)) ||
                fail_bootstrap(t);
     }
 }

@@ -18,26 +18,26 @@ typedef struct {
     Method *declared;
 } PolymorphicCall;
 
-static uint32_t entry_at(const Class *cls, uint32_t index) { return LOAD_ACQUIRE(cls->resolved[index]); }
+static uint32_t entry_at(const Pool *pool, uint32_t index) { return LOAD_ACQUIRE(pool->resolved[index]); }
 static uint32_t tag_of(uint32_t entry) { return entry & RESOLVED_TAG_MASK; }
 static uint32_t number_of(uint32_t entry) { return entry >> RESOLVED_TAG_BITS; }
 
 // Of threads that race, the first decides for all.
-static void settle(Class *cls, uint32_t index, uint32_t before, uint32_t entry) {
-    __atomic_compare_exchange_n(&cls->resolved[index], &before, entry, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+static void settle(Pool *pool, uint32_t index, uint32_t before, uint32_t entry) {
+    __atomic_compare_exchange_n(&pool->resolved[index], &before, entry, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
 }
 
-static bool check_earlier_failure(Thread *t, const Class *cls, uint32_t index) {
-    uint32_t entry = entry_at(cls, index);
-    return tag_of(entry) != RESOLVED_FAILURE || class_repeat_failure(t, cls, number_of(entry));
+static bool check_earlier_failure(Thread *t, const Pool *pool, uint32_t index) {
+    uint32_t entry = entry_at(pool, index);
+    return tag_of(entry) != RESOLVED_FAILURE || class_repeat_failure(t, pool->owner, number_of(entry));
 }
 
 // True if another thread has succeeded meanwhile, which then holds for this one too.
-static bool settle_failure(Thread *t, Class *cls, uint32_t index) {
-    uint32_t number = class_remember_failure(t, cls);
+static bool settle_failure(Thread *t, Pool *pool, uint32_t index) {
+    uint32_t number = class_remember_failure(t, pool->owner);
     TRY(number);
-    settle(cls, index, 0, number << RESOLVED_TAG_BITS | RESOLVED_FAILURE);
-    TRY(tag_of(entry_at(cls, index)) != RESOLVED_FAILURE);
+    settle(pool, index, 0, number << RESOLVED_TAG_BITS | RESOLVED_FAILURE);
+    TRY(tag_of(entry_at(pool, index)) != RESOLVED_FAILURE);
     exception_take(t);
     return true;
 }
@@ -54,74 +54,76 @@ static bool check_package_access(Thread *t, const Class *cls, const Class *targe
     return call_method(t, check, arguments, NULL);
 }
 
-static Class *load_named_class(Thread *t, Class *cls, uint32_t index) {
+static Class *load_named_class(Thread *t, Pool *pool, uint32_t index) {
     // No loader knows a hidden class by name.
-    if (index == cls->file->this_class)
-        return cls;
-    Class *target = class_load(t, cls->loader, pool_text(cls->file, index));
-    return target && check_package_access(t, cls, target) && access_check_class(t, cls, target) ? target : NULL;
+    if (index == pool->file->this_class)
+        return pool->owner;
+    Class *target = class_load(t, pool->owner->loader, pool_text(pool->file, index));
+    return target && check_package_access(t, pool->owner, target) && access_check_class(t, pool->owner, target) ? target
+                                                                                                                : NULL;
 }
 
-Class *resolve_class(Thread *t, Class *cls, uint32_t index) {
-    if (!entry_at(cls, index)) {
-        Class *target = load_named_class(t, cls, index);
+Class *resolve_class(Thread *t, Pool *pool, uint32_t index) {
+    if (!entry_at(pool, index)) {
+        Class *target = load_named_class(t, pool, index);
         if (target)
-            settle(cls, index, 0, meta_pointer(target).bits);
+            settle(pool, index, 0, meta_pointer(target).bits);
         else
-            TRY_OR_NULL(settle_failure(t, cls, index));
+            TRY_OR_NULL(settle_failure(t, pool, index));
     }
-    return check_earlier_failure(t, cls, index) ? peek_class(cls, index) : NULL;
+    return check_earlier_failure(t, pool, index) ? peek_class(pool, index) : NULL;
 }
 
-Field *resolve_field(Thread *t, Class *cls, uint32_t index) {
-    Field *field = peek_field(cls, index);
+Field *resolve_field(Thread *t, Pool *pool, uint32_t index) {
+    Field *field = peek_field(pool, index);
     if (field)
         return field;
-    PoolMember member = pool_member(cls->file, index);
-    Class *owner = resolve_class(t, cls, member.owner);
-    TRY_OR_NULL(owner && (field = field_resolve(t, cls, owner, member.name, member.descriptor)));
-    settle(cls, index, 0, meta_pointer(field).bits);
+    PoolMember member = pool_member(pool->file, index);
+    Class *owner = resolve_class(t, pool, member.owner);
+    TRY_OR_NULL(owner && (field = field_resolve(t, pool->owner, owner, member.name, member.descriptor)));
+    settle(pool, index, 0, meta_pointer(field).bits);
     return field;
 }
 
-static const PolymorphicCall *peek_linked(const Class *cls, uint32_t index) {
-    uint32_t entry = entry_at(cls, index);
+static const PolymorphicCall *peek_linked(const Pool *pool, uint32_t index) {
+    uint32_t entry = entry_at(pool, index);
     return tag_of(entry) == RESOLVED_LINKED_CALL ? meta_address((MetaPointer){entry - RESOLVED_LINKED_CALL}) : NULL;
 }
 
-Method *peek_method(const Class *cls, uint32_t index) {
-    Method *method = peek_metadata(cls, index);
-    const PolymorphicCall *linked = method ? NULL : peek_linked(cls, index);
+Method *peek_method(const Pool *pool, uint32_t index) {
+    Method *method = peek_metadata(pool, index);
+    const PolymorphicCall *linked = method ? NULL : peek_linked(pool, index);
     return linked ? linked->declared : method;
 }
 
-const LinkedCall *peek_polymorphic_call(const Class *cls, uint32_t index) {
-    const PolymorphicCall *linked = peek_linked(cls, index);
+const LinkedCall *peek_polymorphic_call(const Pool *pool, uint32_t index) {
+    const PolymorphicCall *linked = peek_linked(pool, index);
     return linked ? &linked->call : NULL;
 }
 
-Method *resolve_method(Thread *t, Class *cls, uint32_t index) {
-    Method *method = peek_method(cls, index);
+Method *resolve_method(Thread *t, Pool *pool, uint32_t index) {
+    Method *method = peek_method(pool, index);
     if (method)
         return method;
-    PoolMember member = pool_member(cls->file, index);
-    bool expects_interface = pool_tag(cls->file, index) == POOL_INTERFACE_METHOD;
-    Class *owner = resolve_class(t, cls, member.owner);
-    TRY_OR_NULL(owner && (method = method_resolve(t, cls, owner, member.name, member.descriptor, expects_interface)));
-    settle(cls, index, 0, meta_pointer(method).bits);
+    PoolMember member = pool_member(pool->file, index);
+    bool expects_interface = pool_tag(pool->file, index) == POOL_INTERFACE_METHOD;
+    Class *owner = resolve_class(t, pool, member.owner);
+    TRY_OR_NULL(owner &&
+                (method = method_resolve(t, pool->owner, owner, member.name, member.descriptor, expects_interface)));
+    settle(pool, index, 0, meta_pointer(method).bits);
     return method;
 }
 
-const LinkedCall *resolve_polymorphic_call(Thread *t, Class *cls, uint32_t index) {
-    if (!peek_linked(cls, index)) {
-        Method *declared = resolve_method(t, cls, index);
-        const LinkedCall *call = declared ? method_handle_link_call(t, cls, index, declared) : NULL;
+const LinkedCall *resolve_polymorphic_call(Thread *t, Pool *pool, uint32_t index) {
+    if (!peek_linked(pool, index)) {
+        Method *declared = resolve_method(t, pool, index);
+        const LinkedCall *call = declared ? method_handle_link_call(t, pool, index, declared) : NULL;
         TRY_OR_NULL(call);
-        PolymorphicCall *linked = METASPACE_NEW(cls->space, PolymorphicCall);
+        PolymorphicCall *linked = METASPACE_NEW(pool->owner->space, PolymorphicCall);
         *linked = (PolymorphicCall){*call, declared};
-        settle(cls, index, meta_pointer(declared).bits, meta_pointer(linked).bits + RESOLVED_LINKED_CALL);
+        settle(pool, index, meta_pointer(declared).bits, meta_pointer(linked).bits + RESOLVED_LINKED_CALL);
     }
-    return peek_polymorphic_call(cls, index);
+    return peek_polymorphic_call(pool, index);
 }
 
 Method *resolve_special_target(Thread *t, Class *caller, Class *named, Method *resolved) {
@@ -142,55 +144,55 @@ Method *resolve_special_target(Thread *t, Class *caller, Class *named, Method *r
     return NULL;
 }
 
-bool peek_constant(const Class *cls, uint32_t index, Value *value) {
-    uint32_t entry = entry_at(cls, index);
-    PoolTag tag = pool_tag(cls->file, index);
+bool peek_constant(const Pool *pool, uint32_t index, Value *value) {
+    uint32_t entry = entry_at(pool, index);
+    PoolTag tag = pool_tag(pool->file, index);
     if (tag_of(entry) == RESOLVED_CONSTANT) {
-        Object *object = class_constant(cls, number_of(entry));
+        Object *object = class_constant(pool->owner, number_of(entry));
         *value = object_value(object);
-        if (tag == POOL_DYNAMIC && type_of_letter(pool_member(cls->file, index).descriptor.chars[0]) != TYPE_REFERENCE)
+        if (tag == POOL_DYNAMIC && type_of_letter(pool_member(pool->file, index).descriptor.chars[0]) != TYPE_REFERENCE)
             box_read(object, value);
         return true;
     }
     switch (tag) {
     case POOL_INTEGER:
-    case POOL_FLOAT: value->bits = read_u32(pool_data(cls->file, index)); return true;
+    case POOL_FLOAT: value->bits = read_u32(pool_data(pool->file, index)); return true;
     case POOL_LONG:
-    case POOL_DOUBLE: value->bits = read_u64(pool_data(cls->file, index)); return true;
+    case POOL_DOUBLE: value->bits = read_u64(pool_data(pool->file, index)); return true;
     case POOL_CLASS:
-        TRY(peek_class(cls, index));
-        *value = object_value(class_mirror(peek_class(cls, index)));
+        TRY(peek_class(pool, index));
+        *value = object_value(class_mirror(peek_class(pool, index)));
         return true;
     default: return false;
     }
 }
 
-static bool make_constant(Thread *t, Class *cls, uint32_t index, Handle constant) {
-    if (pool_tag(cls->file, index) != POOL_STRING)
-        return method_handle_make_constant(t, cls, index, constant);
-    handle_set(constant, string_intern_text(t, pool_text(cls->file, index)));
+static bool make_constant(Thread *t, Pool *pool, uint32_t index, Handle constant) {
+    if (pool_tag(pool->file, index) != POOL_STRING)
+        return method_handle_make_constant(t, pool, index, constant);
+    handle_set(constant, string_intern_text(t, pool_text(pool->file, index)));
     return deref(constant) != NULL;
 }
 
-static bool resolve_object(Thread *t, Class *cls, uint32_t index) {
-    TRY(check_earlier_failure(t, cls, index));
+static bool resolve_object(Thread *t, Pool *pool, uint32_t index) {
+    TRY(check_earlier_failure(t, pool, index));
     // A dynamic constant may name itself.
     if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor)
         return throw_stack_overflow(t);
     HANDLE_SCOPE(t);
     Handle constant = handle_new(t, NULL);
-    if (!make_constant(t, cls, index, constant))
-        return settle_failure(t, cls, index);
-    uint32_t number = class_constant_add(t, cls, constant);
+    if (!make_constant(t, pool, index, constant))
+        return settle_failure(t, pool, index);
+    uint32_t number = class_constant_add(t, pool->owner, constant);
     TRY(number);
-    settle(cls, index, 0, number << RESOLVED_TAG_BITS | RESOLVED_CONSTANT);
-    return check_earlier_failure(t, cls, index);
+    settle(pool, index, 0, number << RESOLVED_TAG_BITS | RESOLVED_CONSTANT);
+    return check_earlier_failure(t, pool, index);
 }
 
-bool resolve_constant(Thread *t, Class *cls, uint32_t index, Value *value) {
-    if (peek_constant(cls, index, value))
+bool resolve_constant(Thread *t, Pool *pool, uint32_t index, Value *value) {
+    if (peek_constant(pool, index, value))
         return true;
-    TRY(pool_tag(cls->file, index) == POOL_CLASS ? resolve_class(t, cls, index) != NULL
-                                                 : resolve_object(t, cls, index));
-    return peek_constant(cls, index, value);
+    TRY(pool_tag(pool->file, index) == POOL_CLASS ? resolve_class(t, pool, index) != NULL
+                                                  : resolve_object(t, pool, index));
+    return peek_constant(pool, index, value);
 }

@@ -1,4 +1,5 @@
 #include "runtime/transitions.h"
+#include "runtime/park.h"
 
 #include "base/options.h"
 #include "code/compiled_frame.h"
@@ -117,6 +118,8 @@ static Transfer carry_on(Thread *t, const Object *result) {
 
 Transfer slow_path_poll(Thread *t, UNUSED Value argument) {
     thread_poll(t);
+    if (!park_check_stop(t))
+        ASSERT(exception_is_pending(t));
     return carry_on(t, NULL);
 }
 

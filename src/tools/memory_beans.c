@@ -52,7 +52,7 @@ static Object *pool_bean(Thread *t, int pool) {
     TRY_OR_NULL(deref(name));
     // A threshold of -1 says that the pool has none of that kind.
     bool is_heap = pool < HEAP_POOL_COUNT;
-    int64_t usage_threshold = pool == POOL_OLD ? 0 : -1, collection_threshold = is_heap ? 0 : -1;
+    int64_t usage_threshold = pool == POOL_OLD || !is_heap ? 0 : -1, collection_threshold = is_heap ? 0 : -1;
     return keep_bean(&pool_beans[pool], call_new(t, cls, "(Ljava/lang/String;ZJJ)V", name, is_heap, usage_threshold,
                                                  collection_threshold));
 }

@@ -28,7 +28,7 @@ typedef struct {
 } Notice;
 typedef LIST_OF(Notice) Notices;
 
-static Sensor usage_sensors[HEAP_POOL_COUNT], collection_sensors[HEAP_POOL_COUNT];
+static Sensor usage_sensors[POOL_COUNT], collection_sensors[HEAP_POOL_COUNT];
 static _Atomic bool wants_notices[COLLECTION_KIND_COUNT];
 static Notices queue; // filled in pauses, and taken by a RUNNING thread
 static Event has_work;
@@ -53,8 +53,9 @@ static bool update_sensor(Thread *t, Sensor *sensor, int pool, PoolUsage usage, 
            call_virtual(t, sensor->object, "trigger", "(ILjava/lang/management/MemoryUsage;)V", NULL, 1, amounts);
 }
 
-static bool update_usage_sensors(Thread *t, HeapUsage usage) {
-    for (int pool = 0; pool < HEAP_POOL_COUNT; pool++)
+static bool update_usage_sensors(Thread *t, HeapUsage heap) {
+    AllUsage usage = memory_pools_with_heap(&heap);
+    for (int pool = 0; pool < POOL_COUNT; pool++)
         TRY(update_sensor(t, &usage_sensors[pool], pool, usage.pools[pool], false));
     return true;
 }

@@ -1,3 +1,4 @@
+// timeout: 20
 /** The deprecated ways to stop and suspend a thread. */
 @SuppressWarnings({"deprecation", "removal"})
 public class StopAndSuspend {
