@@ -278,17 +278,11 @@ void asm_extend_sign(Assembler *a, Width width) { encode_short(a, width, false, 
 void asm_push(Assembler *a, Register reg) { encode_short(a, W32, false, 0x50, reg); }
 void asm_pop(Assembler *a, Register reg) { encode_short(a, W32, false, 0x58, reg); }
 void asm_lock(Assembler *a) { put_alone(a, 0xf0); }
-void asm_pause(Assembler *a) { put_number(a, 0x90f3, 2); }
 void asm_return(Assembler *a) { put_alone(a, 0xc3); }
 void asm_trap(Assembler *a) { put_number(a, 0x0b0f, 2); }
 
 void asm_jump_if(Assembler *a, ConditionCode code, Label target) {
     add_fixup(a, (AsmFixup){.kind = FIXUP_JUMP, .size = SHORT_JUMP_SIZE, .condition = code, .target = target});
-}
-
-void asm_call(Assembler *a, Label target) {
-    put_alone(a, 0xe8);
-    put_patched_word(a, (AsmFixup){.kind = FIXUP_RELATIVE, .target = target});
 }
 
 static uint32_t long_jump_size(ConditionCode code) { return code == CC_ALWAYS ? 5 : 6; }

@@ -104,13 +104,11 @@ void asm_extend_sign(Assembler *a, Width width);
 void asm_push(Assembler *a, Register reg);
 void asm_pop(Assembler *a, Register reg);
 void asm_lock(Assembler *a);
-void asm_pause(Assembler *a);
 void asm_return(Assembler *a);
 void asm_trap(Assembler *a);
 
 void asm_jump_if(Assembler *a, ConditionCode code, Label target);
 static inline void asm_jump(Assembler *a, Label target) { asm_jump_if(a, CC_ALWAYS, target); }
-void asm_call(Assembler *a, Label target);
 // The target lies within 2 GB of the finished code.
 void asm_jump_outside_if(Assembler *a, ConditionCode code, const void *target);
 void asm_call_outside(Assembler *a, const void *target);
