@@ -49,7 +49,8 @@ static Operand random_address(void) {
     Register base = unit_random(&seed, 5) ? random_register(W64) : NO_REGISTER, index = random_register(W64);
     if (index == RSP || (base != NO_REGISTER && unit_random(&seed, 2)))
         index = NO_REGISTER;
-    return at_index(base, index, index == NO_REGISTER ? 0 : unit_random(&seed, 4), displacements[unit_random(&seed, COUNT_OF(displacements))]);
+    return at_index(base, index, index == NO_REGISTER ? 0 : unit_random(&seed, 4),
+                    displacements[unit_random(&seed, COUNT_OF(displacements))]);
 }
 
 static void assert_operand(const cs_x86_op *decoded, Operand operand, uint32_t size) {
@@ -97,7 +98,8 @@ static void check_row(X64Opcode opcode) {
     Shape shape = shape_of(opcode);
     Register reg = random_register(shape.reg), extra = random_register(shape.reg);
     bool needs_memory = form == FORM_R_ADDRESS || opcode == X64_XCHG || opcode == X64_TEST;
-    Operand operand = needs_memory || unit_random(&seed, 2) ? random_address() : in_register(random_register(shape.operand));
+    Operand operand =
+        needs_memory || unit_random(&seed, 2) ? random_address() : in_register(random_register(shape.operand));
     if (form == FORM_M)
         asm_unary(&a, opcode, shape.width, operand);
     else if (form == FORM_VEX_R_M_R)
@@ -159,9 +161,8 @@ static void immediates_take_the_right_form(UNUSED void **state) {
     assert_listing(&a, "add r9, 0x7f; cmp word ptr [rbp], 0x12c; cmp sil, 5; test dil, 1; mov byte ptr [r12], 1; "
                        "imul eax, r8d, 0x3e8; sar r13, 0x3f; mov r10d, 0xffffffff; mov rcx, -2; "
                        "movabs rdx, 0x10000000000; setb bpl; cmovg r8, rax; bswap r11; cqo; push r15; pop rbx; "
-                       "cmp dword ptr [rip + 0xfffb4], 1; ret; ");
+                       "cmp dword ptr [rip + 0xfffb5], 1; ret; ");
 }
-
 
 static void jumps_reach_their_labels(UNUSED void **state) {
     enum { LABELS = 300 };

@@ -1,4 +1,4 @@
-// tamp-flags: -Xbatch -XX:CompileThreshold=200 -XX:CompileOnly=Generated
+// tamp-flags: -Xbatch -XX:CompileThreshold=200
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.objectweb.asm.Type;
  * Runs seeded random methods that keep more values alive than there are registers, across loops, switches, calls,
  * allocations, locks, handlers and rare paths. Arguments: the first seed and the number of methods.
  */
-public class RandomPrograms implements Opcodes {
+public class RegisterPressure implements Opcodes {
     public static final class Cell {
         public int i;
         public long j;
@@ -47,7 +47,7 @@ public class RandomPrograms implements Opcodes {
     private final List<List<Integer>> variables = new ArrayList<>();
     private int nextSlot = 3; // after the seed, an int[8] and a byte[8]
 
-    private RandomPrograms(long seed, MethodVisitor code) {
+    private RegisterPressure(long seed, MethodVisitor code) {
         this.random = new Random(seed * 0x9e3779b97f4a7c15L);
         this.code = code;
     }
@@ -121,7 +121,7 @@ public class RandomPrograms implements Opcodes {
             for (Type parameter : Type.getArgumentTypes(WIDE + "J")) {
                 expression(List.of(TYPES).indexOf(parameter), 0);
             }
-            call("RandomPrograms", "wide", WIDE + "J");
+            call("RegisterPressure", "wide", WIDE + "J");
         } else {
             expression(DOUBLE, depth);
             call("java/lang/Math", new String[] {"abs", "sqrt", "floor", "ceil", "rint"}[random.nextInt(5)], "(D)D");
@@ -322,7 +322,7 @@ public class RandomPrograms implements Opcodes {
         code.visitInsn(LMUL);
         code.visitVarInsn(TYPES[kind].getOpcode(ILOAD), slot);
         if (kind == REFERENCE) {
-            call("RandomPrograms", "hash", "(" + CELL + ")J");
+            call("RegisterPressure", "hash", "(" + CELL + ")J");
         } else if (kind >= FLOAT) {
             convert(kind, DOUBLE);
             call("java/lang/Double", "doubleToLongBits", "(D)J");
@@ -355,7 +355,7 @@ public class RandomPrograms implements Opcodes {
     private static Method generate(long seed) throws Exception {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
         writer.visit(V17, ACC_PUBLIC, "Generated" + seed, null, "java/lang/Object", null);
-        new RandomPrograms(seed, writer.visitMethod(ACC_PUBLIC | ACC_STATIC, "run", "(I[I[B)J", null, null)).method();
+        new RegisterPressure(seed, writer.visitMethod(ACC_PUBLIC | ACC_STATIC, "run", "(I[I[B)J", null, null)).method();
         Class<?> generated = java.lang.invoke.MethodHandles.lookup().defineClass(writer.toByteArray());
         return generated.getMethod("run", int.class, int[].class, byte[].class);
     }
