@@ -37,6 +37,7 @@ static void pass_on(Trace *trace, uint32_t bci) {
         for (uint32_t i = 0; i < work->depth; i++)
             if (work->sources[i] != known->sources[i])
                 work->sources[i] = UNKNOWN_SOURCE;
+        work->written_locals |= known->written_locals;
         memcpy(known, work, size);
     }
 }
@@ -158,7 +159,7 @@ static bool append_expression(Trace *trace, uint32_t bci, uint32_t slot, uint32_
     case OP_iaload:
     case OP_aaload:
         buffer_append(trace->message,
-                      append_expression(trace, source.bci, 1, detail - 1, nesting + 1) ? TEXT("[") : TEXT("...["));
+                      append_expression(trace, source.bci, 1, detail - 1, nesting + 1) ? TEXT("[") : TEXT("<array>["));
         buffer_append(trace->message,
                       append_expression(trace, source.bci, 0, detail, nesting + 1) ? TEXT("]") : TEXT("...]"));
         return true;

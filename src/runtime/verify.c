@@ -141,7 +141,7 @@ const char *verify_keep_text(Text text) {
 }
 
 typedef jboolean InferenceVerifier(JNIEnv *env, jclass cls, char *message, jint message_size, jint major_version);
-enum { INFERRED_OK = 1, INFERRED_FORMAT_ERROR, INFERRED_NO_MEMORY };
+enum { INFERRED_OK = 1, INFERRED_NO_MEMORY, INFERRED_FORMAT_ERROR };
 
 static jboolean call_libverify(Thread *t, const Class *cls, char *message, jint message_size) {
     static InferenceVerifier *found;
@@ -159,8 +159,8 @@ static jboolean call_libverify(Thread *t, const Class *cls, char *message, jint 
     return verdict;
 }
 
-// JVMS 4.10.2, by the JDK's libverify.
-static bool infer_types(Thread *t, const Class *cls) {
+// JVMS 4.10.2, by the JDK's libverify. A message from the first try is the more useful, and is kept.
+static bool infer_types(Thread *t, const Class *cls, const Buffer *first_message) {
     SCRATCH_ARENA(texts);
     Arena *outer_texts = kept_texts;
     kept_texts = &texts;
@@ -169,29 +169,26 @@ static bool infer_types(Thread *t, const Class *cls) {
     jboolean verdict = call_libverify(t, cls, message, message_size);
     kept_texts = outer_texts;
     TRY(!exception_is_pending(t));
-    switch (verdict) {
-    case INFERRED_OK: return true;
-    case INFERRED_FORMAT_ERROR: return throw_new(t, CLASS_FORMAT_ERROR, "%s", message);
-    case INFERRED_NO_MEMORY: return throw_new(t, OUT_OF_MEMORY_ERROR, "%s", message);
-    default: return throw_new(t, VERIFY_ERROR, "%s", message);
-    }
+    ThrowableKind error = verdict == INFERRED_FORMAT_ERROR ? CLASS_FORMAT_ERROR
+                          : verdict == INFERRED_NO_MEMORY  ? OUT_OF_MEMORY_ERROR
+                                                           : VERIFY_ERROR;
+    return verdict == INFERRED_OK ||
+           throw_new(t, error, "%s", first_message->length ? buffer_string(first_message) : message);
 }
 
 bool verify_class(Thread *t, Class *cls) {
-    bool holds;
+bool holds;
     TRY(replay_constraints(t, cls, &holds));
     if (holds)
         return true;
-    uint16_t version = cls->file->major_version;
-    if (version >= FIRST_VERSION_WITH_MAPS) {
-        BUFFER(message);
+    BUFFER(message);
+    if (cls->file->major_version >= FIRST_VERSION_WITH_MAPS) {
         VerifierResult result = VERIFIER_OK;
         TRY(check_types(t, cls, &result, &message));
         if (result == VERIFIER_OK)
             return true;
-        if (version > FIRST_VERSION_WITH_MAPS)
-            return throw_new(t, result == VERIFIER_FORMAT_ERROR ? CLASS_FORMAT_ERROR : VERIFY_ERROR, "%s",
+        if (cls->file->major_version > FIRST_VERSION_WITH_MAPS || result == VERIFIER_UNREADABLE_MAP) return throw_new(t, result == VERIFIER_TYPE_ERROR ? VERIFY_ERROR : CLASS_FORMAT_ERROR, "%s",
                              buffer_string(&message));
     }
-    return infer_types(t, cls);
+    return infer_types(t, cls, &message);
 }
