@@ -59,6 +59,7 @@ static bool parse_identity(Parser *p) {
     PARSER_CHECK(p, parser_is(p, file->this_class, POOL_CLASS), "Invalid this class index %u in constant pool",
                  file->this_class);
     PARSER_CHECK(p, !names_array(file, file->this_class), "Bad class name");
+    p->accepted_name = file->this_class;
     if (!p->settings.expected_name.chars)
         p->class_name = pool_text(file, file->this_class);
     PARSER_CHECK(p,
@@ -75,6 +76,7 @@ static bool parse_interfaces(Parser *p) {
         uint16_t index = cursor_u16(&p->cursor);
         PARSER_CHECK(p, parser_is(p, index, POOL_CLASS), "Interface name has bad constant pool index %u", index);
         PARSER_CHECK(p, !names_array(file, index), "Bad interface name");
+        p->accepted_interfaces++;
     }
     if (p->settings.trusted || file->interface_count < 2)
         return true;
@@ -112,5 +114,10 @@ ParseResult class_file_parse(Bytes bytes, ParseSettings settings, Arena *arena, 
     };
     bool is_accepted = parse_class(&parser);
     arena_free(&parser.scratch);
-    return is_accepted ? PARSE_OK : parser.result;
+    if (is_accepted)
+        return PARSE_OK;
+    file->this_class = parser.accepted_name;
+    file->interface_count = parser.accepted_interfaces;
+    file->super_class = 0;
+    return parser.result;
 }

@@ -101,7 +101,8 @@ typedef struct {
 
 typedef enum { PARSE_OK, PARSE_FORMAT_ERROR, PARSE_UNSUPPORTED_VERSION, PARSE_NOT_A_CLASS } ParseResult;
 
-// Takes the index tables from `arena`. On failure, appends the error's message.
+// Takes the index tables from `arena`. On failure, appends the error's message; this_class (if not 0) and the
+// interfaces are then those that came before the fault, which the caller may have its own objections to.
 ParseResult class_file_parse(Bytes bytes, ParseSettings settings, Arena *arena, ClassFile *file, Buffer *message);
 
 static inline uint16_t read_u16(const uint8_t *at) { return (uint16_t)(at[0] << 8 | at[1]); }

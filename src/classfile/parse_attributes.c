@@ -86,6 +86,7 @@ bool parse_attributes(Parser *p, AttributeOwner *owner) {
 
 bool parse_class_list(Parser *p, const char *what, uint32_t *count) {
     *count = cursor_u16(&p->cursor);
+    TRY(parser_has_ahead(p, (size_t)2 * *count));
     for (uint32_t i = 0; i < *count; i++) {
         uint16_t index = cursor_u16(&p->cursor);
         if (parser_is(p, index, POOL_CLASS))

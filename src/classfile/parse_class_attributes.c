@@ -24,6 +24,7 @@ static bool parse_inner_classes(Parser *p, uint32_t length) {
     if (p->settings.trusted)
         return true;
     uint32_t count = cursor_u16(&p->cursor);
+    TRY(parser_has_ahead(p, MAX(length, 2) - 2) && parser_has_ahead(p, (size_t)8 * count));
     PairSet seen = pair_set_new(&p->scratch, count);
     bool has_duplicate = false;
     for (uint32_t i = 0; i < count; i++)
@@ -99,7 +100,7 @@ static bool parse_record(Parser *p, uint32_t length) {
 
 static bool parse_related_classes(Parser *p, const char *what, Attribute attribute) {
     uint32_t count = 0;
-    TRY(parse_class_list(p, what, &count));
+    TRY(parser_has_ahead(p, attribute.length) && parse_class_list(p, what, &count));
     PARSER_CHECK(p, attribute.length == 2 + 2 * count, "Wrong %s attribute length",
                  attribute_info[attribute.kind].name.chars);
     return true;

@@ -29,6 +29,7 @@ typedef struct {
     Spelling spelling;
     uint32_t bootstraps_needed;
     uint8_t module_tag; // a tag that only a module's descriptor may have, if the pool holds one
+    uint16_t accepted_name, accepted_interfaces; // this_class, and a count
     ParseResult result;
     Buffer *message;
 } Parser;
@@ -40,6 +41,12 @@ bool parser_fail(Parser *p, const char *format, ...) PRINTF_LIKE(2, 3) __attribu
 #define PARSER_CHECK(p, condition, ...) TRY(LIKELY(condition) || parser_fail(p, __VA_ARGS__))
 
 static inline bool parser_is_intact(Parser *p) { return !p->cursor.overran || parser_fail(p, "Truncated"); }
+// Checks that a table's bytes are all there, without moving past them.
+static inline bool parser_has_ahead(Parser *p, size_t bytes) {
+    if (bytes > (size_t)(p->cursor.end - p->cursor.at))
+        cursor_take(&p->cursor, bytes);
+    return parser_is_intact(p);
+}
 static inline uint32_t parser_offset(const Parser *p) { return (uint32_t)(p->cursor.at - p->file->bytes); }
 static inline bool parser_is(const Parser *p, uint32_t index, PoolTag tag) { return pool_tag(p->file, index) == tag; }
 

@@ -30,7 +30,12 @@ typedef struct {
     uint32_t refuted_constraint;
 } VerifierInput;
 
-typedef enum { VERIFIER_OK, VERIFIER_TYPE_ERROR, VERIFIER_FORMAT_ERROR } VerifierResult;
+typedef enum {
+    VERIFIER_OK,
+    VERIFIER_TYPE_ERROR,
+    VERIFIER_FORMAT_ERROR,
+    VERIFIER_UNREADABLE_MAP, // a format error that type inference must not overrule
+} VerifierResult;
 
 // The constraints go in `arena`, along with all working memory. On failure, appends the error's message.
 VerifierResult verifier_run(VerifierInput input, Arena *arena, ConstraintList *constraints, Buffer *message);

@@ -97,7 +97,8 @@ bool verifier_fail(Verifier *v, Reason reason, const char *format, ...) {
     append_reason(v, &reason);
     TypeFrame before = v->frame;
     before.depth = v->depth_before;
-    if (reason.kind >= REASON_LOCAL_INDEX)
+    bool concerns_frame = reason.actual.origin == FROM_LOCAL || reason.actual.origin == FROM_STACK;
+    if (reason.kind >= REASON_INVALID_TYPE ? concerns_frame : reason.kind >= REASON_LOCAL_INDEX)
         append_frame(v, "Current", reason.current ? reason.current : &before);
     if (reason.map)
         append_frame(v, "Stackmap", reason.map);

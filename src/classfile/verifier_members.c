@@ -80,7 +80,7 @@ static bool verify_constructor_call(Verifier *v, uint16_t index, VType owner) {
         if (vtype_of_class(v, made) != owner)
             return verifier_fail(
                 v,
-                (Reason){REASON_NOT_ASSIGNABLE, {owner, FROM_POOL, index}, {vtype_of_class(v, made), FROM_POOL, made}},
+                (Reason){REASON_NOT_ASSIGNABLE, {vtype_of_class(v, made), FROM_POOL, made}, {owner, FROM_POOL, index}},
                 "Call to wrong <init> method");
         if (!verifier_allows_receiver(v, index, owner))
             return verifier_fail(v, (Reason){REASON_NOT_ASSIGNABLE, {owner, FROM_POOL, made}, {v->own_type}},

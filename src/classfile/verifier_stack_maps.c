@@ -11,11 +11,20 @@ typedef struct {
     TypeFrame map; // the previous one, being changed into the next
 } MapReader;
 
+#define MAP_ERROR "StackMapTable format error: "
+
 static bool check_format(MapReader *reader, bool condition, const char *fault) {
-    if (reader->cursor.overran)
-        fault = "access beyond the end of attribute";
-    return (condition && !reader->cursor.overran) ||
-           verifier_fail_format(reader->v, "StackMapTable format error: %s", fault);
+    if (LIKELY(condition && !reader->cursor.overran))
+        return true;
+    buffer_format(reader->v->message, MAP_ERROR "%s",
+                  reader->cursor.overran ? "access beyond the end of attribute" : fault);
+    reader->v->result = VERIFIER_UNREADABLE_MAP;
+    return false;
+}
+
+// For a table that can be read, but doesn't suit the method.
+static bool check_sense(MapReader *reader, bool condition, const char *fault) {
+    return check_format(reader, true, fault) && (condition || verifier_fail_format(reader->v, MAP_ERROR "%s", fault));
 }
 
 static bool read_type(MapReader *reader, VType *type) {
@@ -30,7 +39,7 @@ static bool read_type(MapReader *reader, VType *type) {
     if (*type == ITEM_UNINITIALIZED) {
         uint16_t bci = cursor_u16(&reader->cursor);
         *type = VTYPE_UNINITIALIZED + bci;
-        return check_format(reader, bci < v->code.length && v->marks[bci] & MARK_NEW, "bad offset for Uninitialized");
+        return check_sense(reader, bci < v->code.length && v->marks[bci] & MARK_NEW, "bad offset for Uninitialized");
     }
     reader->map.this_is_uninitialized |= *type == VTYPE_UNINITIALIZED_THIS;
     return check_format(reader, *type <= VTYPE_UNINITIALIZED_THIS, "bad verification type");
@@ -49,7 +58,7 @@ static bool append_types(MapReader *reader, uint32_t items, VType **types, uint3
             grown[(*count)++] = vtype_second(type);
     }
     *types = grown;
-    return check_format(reader, *count <= limit, "bad type array size");
+    return check_sense(reader, *count <= limit, "bad type array size");
 }
 
 static bool append_locals(MapReader *reader, uint32_t items) {
@@ -63,7 +72,7 @@ static bool append_operands(MapReader *reader, uint32_t items) {
 static bool chop_locals(MapReader *reader, uint32_t items) {
     TypeFrame *map = &reader->map;
     for (uint32_t i = 0; i < items; i++) {
-        TRY(check_format(reader, map->local_count > 0, "bad type array size"));
+        TRY(check_sense(reader, map->local_count > 0, "bad type array size"));
         map->local_count -= 1 + vtype_is_second(map->locals[map->local_count - 1]);
     }
     map->this_is_uninitialized = false;

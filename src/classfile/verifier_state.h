@@ -126,12 +126,13 @@ typedef enum {
     REASON_MISSING_MAP,
     REASON_BAD_MAP,
     REASON_POOL_INDEX,
-    // The rest show the current frame.
+    // These show the current frame.
     REASON_LOCAL_INDEX,
     REASON_OVERFLOW,
     REASON_UNDERFLOW,
     REASON_DEPTH_MISMATCH,
     REASON_FLAGS_MISMATCH,
+    // These do if the type comes from it.
     REASON_INVALID_TYPE,
     REASON_NOT_ASSIGNABLE,
 } ReasonKind;

@@ -61,19 +61,6 @@ static bool find_in_archives(const ClassDefinition *definition, ParsedClass *par
     return true;
 }
 
-static bool parse(Thread *t, const ClassDefinition *definition, Arena *arena, ParsedClass *parsed) {
-    static const ThrowableKind errors[] = {[PARSE_FORMAT_ERROR] = CLASS_FORMAT_ERROR,
-                                           [PARSE_UNSUPPORTED_VERSION] = UNSUPPORTED_CLASS_VERSION_ERROR,
-                                           [PARSE_NOT_A_CLASS] = NO_CLASS_DEF_FOUND_ERROR};
-    BUFFER(message);
-    ParseResult result = class_file_parse(definition->bytes, settings_for(definition), arena, &parsed->file, &message);
-    if (result != PARSE_OK)
-        return throw_new(t, errors[result], "%s", buffer_string(&message));
-    if (definition->is_hidden && archives_are_in_use())
-        parsed->archive_key = archive_key_of_hidden_class(&parsed->file, settings_for(definition));
-    return true;
-}
-
 static bool check_name(Thread *t, const ClassDefinition *definition, const ClassFile *file) {
     const Loader *loader = definition->loader;
     BUFFER(message);
@@ -89,9 +76,45 @@ static bool check_name(Thread *t, const ClassDefinition *definition, const Class
 }
 
 static bool load_supertypes(Thread *t, Loader *loader, const ClassFile *file, Class **super, Class **interfaces) {
-    for (uint32_t i = 0; i < file->interface_count; i++)
+    for (uint32_t i = 0; i < file->interface_count; i++) {
         TRY(interfaces[i] = class_load(t, loader, pool_text(file, class_file_interface(file, i))));
+        if (class_is_interface(interfaces[i]))
+            continue;
+        BUFFER(message);
+        buffer_append_replacing(&message, pool_text(file, file->this_class), '/', '.');
+        buffer_format(&message, " can not implement %s, because it is not an interface (", CLASS_NAME(interfaces[i]));
+        modules_describe_class(&message, interfaces[i], false);
+        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s)", buffer_string(&message));
+    }
     return !file->super_class || (*super = class_load(t, loader, pool_text(file, file->super_class)));
+}
+
+// Checks the name, and loads the supertypes.
+static bool check_outline(Thread *t, const ClassDefinition *definition, const ClassFile *file, Class **super,
+                          Class **interfaces) {
+    TRY(check_name(t, definition, file));
+    Pending self = {definition->loader, definition->is_hidden ? NO_TEXT : pool_text(file, file->this_class), pending};
+    pending = &self;
+    bool has_supertypes = load_supertypes(t, definition->loader, file, super, interfaces);
+    pending = self.outer;
+    return has_supertypes;
+}
+
+static bool parse(Thread *t, const ClassDefinition *definition, Arena *arena, ParsedClass *parsed) {
+    static const ThrowableKind errors[] = {[PARSE_FORMAT_ERROR] = CLASS_FORMAT_ERROR,
+                                           [PARSE_UNSUPPORTED_VERSION] = UNSUPPORTED_CLASS_VERSION_ERROR,
+                                           [PARSE_NOT_A_CLASS] = NO_CLASS_DEF_FOUND_ERROR};
+    BUFFER(message);
+    ParseResult result = class_file_parse(definition->bytes, settings_for(definition), arena, &parsed->file, &message);
+    // HotSpot loads interfaces as it reads them, so their errors come before those of the rest of the file.
+    if (result != PARSE_OK && parsed->file.this_class)
+        TRY(check_outline(t, definition, &parsed->file, &(Class *){NULL},
+                          ARENA_ARRAY(arena, Class *, parsed->file.interface_count)));
+    if (result != PARSE_OK)
+        return throw_new(t, errors[result], "%s", buffer_string(&message));
+    if (definition->is_hidden && archives_are_in_use())
+        parsed->archive_key = archive_key_of_hidden_class(&parsed->file, settings_for(definition));
+    return true;
 }
 
 static bool permits(const Class *sealed, const Class *cls) {
@@ -155,13 +178,6 @@ static bool check_superclass(Thread *t, const Class *cls, const Class *super) {
 }
 
 static bool check_interface(Thread *t, const Class *cls, const Class *interface) {
-    if (!class_is_interface(interface)) {
-        BUFFER(where);
-        modules_describe_class(&where, interface, false);
-        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR,
-                         "class %s can not implement %s, because it is not an interface (%s)", CLASS_NAME(cls),
-                         CLASS_NAME(interface), buffer_string(&where));
-    }
     if (!permits(interface, cls))
         return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot %s sealed interface %s", CLASS_NAME(cls),
                          class_is_interface(cls) ? "extend" : "implement", CLASS_NAME(interface));
@@ -221,14 +237,8 @@ Class *class_define(Thread *t, const ClassDefinition *definition) {
     ParsedClass parsed = {0};
     TRY_OR_NULL(find_in_archives(definition, &parsed) || parse(t, definition, &scratch, &parsed));
     const ClassFile *file = &parsed.file;
-    TRY_OR_NULL(check_name(t, definition, file));
-
     Class *super = NULL, **interfaces = ARENA_ARRAY(&scratch, Class *, file->interface_count);
-    Pending self = {definition->loader, definition->is_hidden ? NO_TEXT : pool_text(file, file->this_class), pending};
-    pending = &self;
-    bool has_supertypes = load_supertypes(t, definition->loader, file, &super, interfaces);
-    pending = self.outer;
-    TRY_OR_NULL(has_supertypes);
+    TRY_OR_NULL(check_outline(t, definition, file, &super, interfaces));
 
     Class *cls = class_build(t, definition, &parsed, super, interfaces);
     TRY_OR_NULL(cls);

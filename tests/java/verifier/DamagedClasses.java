@@ -54,10 +54,18 @@ public class DamagedClasses {
         };
     }
 
+    static Throwable link(String name, byte[] bytes) {
+        try {
+            new Loader().define(name, bytes).getConstructors();
+            return null;
+        } catch (LinkageError | SecurityException error) {
+            return error;
+        }
+    }
+
     static byte[] damage(Random random, byte[] original) {
         ClassReader reader = new ClassReader(original);
         byte[] bytes = original.clone();
-        bytes[7] = (byte) VERSIONS[random.nextInt(VERSIONS.length)];
         int at = choosePlace(random, reader, bytes.length);
         bytes[at] = (byte) switch (random.nextInt(7)) {
             case 0 -> bytes[at] + 1;
@@ -76,13 +84,17 @@ public class DamagedClasses {
         List<String> names = originals.keySet().stream().filter(name -> originals.get(name).length < 6000).toList();
         for (int seed = first; seed < first + count; seed++) {
             Random random = new Random(new SplittableRandom(seed).nextLong());
-            String name = names.get(random.nextInt(names.size())), outcome = "accepted";
-            byte[] bytes = damage(random, originals.get(name));
-            try {
-                new Loader().define(name, bytes).getConstructors();
-            } catch (LinkageError | SecurityException error) {
-                outcome = args.length > 2 ? error.toString().split("\n")[0].replaceAll("@[0-9a-f]+", "@") : error.getClass().getName();
-            }
+            String name;
+            byte[] bytes;
+            // With faults in two methods the error is either's, so start from a class that is sound at its new version.
+            do {
+                name = names.get(random.nextInt(names.size()));
+                bytes = originals.get(name).clone();
+                bytes[7] = (byte) VERSIONS[random.nextInt(VERSIONS.length)];
+            } while (link(name, bytes) != null);
+            Throwable error = link(name, damage(random, bytes));
+            String outcome = error == null ? "accepted" : args.length <= 2 ? error.getClass().getName()
+                : error.toString().split("\n")[0].replaceAll("@(0x)?[0-9a-f]+", "@");
             System.out.println(seed + " version " + bytes[7] + " " + name + ": " + outcome);
         }
     }
