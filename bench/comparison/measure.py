@@ -11,7 +11,7 @@ import sys
 import tempfile
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -38,6 +38,7 @@ class Vm:
     label: str
     flags: tuple[str, ...] = ()
     is_jdk25: bool = False
+    is_trained: bool = False  # it starts from an archive of the same program's earlier run; otherwise from none
 
 
 def jdk25_home() -> Path:
@@ -104,12 +105,24 @@ def reported_figures(stdout: str, stderr: str) -> dict[str, float]:
     return figures | requested_collection_figures(stdout)
 
 
-def measure(suite: str, program: str, vm: Vm, job: Job) -> Sample:
-    home = home_of(vm)
+def train(vm: Vm, job: Job, archives: Path) -> Vm:
+    """Leaves an archive of the job in the folder, and returns the VM that uses it."""
+    if not vm.is_jdk25:
+        measure("", "", vm, job, archives)
+        return vm
+    measure("", "", replace(vm, flags=(*vm.flags, f"-XX:AOTCacheOutput={archives}/aot")), job, archives)
+    return replace(vm, flags=(*vm.flags, f"-XX:AOTCache={archives}/aot"))
+
+
+def measure(suite: str, program: str, vm: Vm, job: Job, archives: Path | None) -> Sample:
+    home = home_of(replace(vm, flags=tuple(flag for flag in vm.flags if "AOTCache" not in flag)))
     command = job.arguments if job.is_script else [str(home / "bin/java"), *vm.flags, *job.arguments]
     environment = os.environ | {"JAVA_HOME": str(home), "PATH": f"{home}/bin:{os.environ['PATH']}"}
     with tempfile.TemporaryDirectory(prefix="tamp-bench-") as scratch:
-        out, err, folder = (Path(scratch, name) for name in ("stdout", "stderr", "work"))
+        out, err, peak, folder = (Path(scratch, name) for name in ("stdout", "stderr", "peak", "work"))
+        environment["TAMP_ARCHIVE_DIR"] = str(archives or Path(scratch, "archives"))
+        # A child of this process would inherit its peak memory.
+        command = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={peak}", *command]
         folder.mkdir()
         with out.open("w") as out_file, err.open("w") as err_file:
             start = time.perf_counter()
@@ -119,14 +132,14 @@ def measure(suite: str, program: str, vm: Vm, job: Job) -> Sample:
         limit = threading.Timer(TIME_LIMIT_SECONDS, os.killpg, [process.pid, signal.SIGKILL])
         limit.start()
         try:
-            _, status, usage = os.wait4(process.pid, 0)
+            process.wait()
         except KeyboardInterrupt:
             os.killpg(process.pid, signal.SIGKILL)
             raise
         finally:
             limit.cancel()
         elapsed = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
+        peak_kb = int(peak.read_text() or 0)
         stdout, stderr = out.read_text(errors="replace"), err.read_text(errors="replace")
 
     failure = ""
@@ -134,6 +147,6 @@ def measure(suite: str, program: str, vm: Vm, job: Job) -> Sample:
         failure = f"exit status {process.returncode}: {stderr[-2000:]}"
     elif job.expected is not None and stdout.strip() != job.expected:
         failure = f"printed {stdout.strip()!r}, not {job.expected!r}"
-    figures = reported_figures(stdout, stderr) | {"process_ms": elapsed * 1000, "peak_mb": usage.ru_maxrss / 1024}
+    figures = reported_figures(stdout, stderr) | {"process_ms": elapsed * 1000, "peak_mb": peak_kb / 1024}
     output_hash = hashlib.sha256(stdout.encode()).hexdigest() if job.is_script else ""
     return Sample(suite, program, vm.name, figures, failure, output_hash)

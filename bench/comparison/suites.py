@@ -30,6 +30,9 @@ C1 = Vm("c1", "HotSpot C1", ("-XX:TieredStopAtLevel=1",))
 PARALLEL = Vm("hotspot", "HotSpot Parallel", ("-XX:+UseParallelGC",))
 PARALLEL_25 = Vm("hotspot25", "HotSpot 25 Parallel", PARALLEL.flags, is_jdk25=True)
 COMPACT_25 = Vm("hotspot25", "HotSpot 25, compact headers", ("-XX:+UseCompactObjectHeaders",), is_jdk25=True)
+TRAINED = Vm("tamp", "Tamp", is_trained=True)
+TRAINED_25 = Vm("hotspot25", "HotSpot 25, AOT cache", is_jdk25=True, is_trained=True)
+UNARCHIVED = Vm("tamp-off", "Tamp, no archives", ("-Xshare:off",))
 PHASES = "-Xlog:gc,gc+phases"
 LOGGING = Vm("tamp", "Tamp", (PHASES,))
 WORKERS = [Vm(f"tamp{count}", f"{count} at work", (f"-XX:ParallelGCThreads={count}",)) for count in (2, 1)]
@@ -85,6 +88,13 @@ def gc_suite(name: str, title: str, programs: list[str], vms: list[Vm], table: T
     return Suite(name, title, programs, partial(gc_job_in, heap), vms, [table], 3)
 
 
+def hello_job(_: str) -> Job:
+    folder = RESULTS.parent / "hello"
+    subprocess.check_call([stock_home() / "bin/javac", "-d", folder, BENCH / "Hello.java"])
+    subprocess.check_call([stock_home() / "bin/jar", "cf", "hello.jar", "Hello.class"], cwd=folder)
+    return Job(["-cp", str(folder / "hello.jar"), "Hello"], "Hello, world")
+
+
 def program_job(name: str) -> Job:
     return Job([str(BENCH / "programs" / name / "run")], is_script=True)
 
@@ -97,7 +107,21 @@ SHAPES = [f"FullCompaction {shape}" for shape in ("small", "mixed", "spanning")]
 PAUSE = Table("Pause, ms", "median_ms")
 
 SUITES = [
-    Suite("startup", "Small workloads, default flags", WORKLOADS, SMALL, [TAMP, HOTSPOT], [PROCESS, PEAK]),
+    Suite("hello", "Hello world, from a jar", ["Hello"], hello_job, [TRAINED, HOTSPOT], [PROCESS, PEAK], 21),
+    Suite("startup", "Small workloads, first run", WORKLOADS, SMALL, [TAMP, HOTSPOT], [PROCESS, PEAK]),
+    Suite("restart", "Small workloads, later runs", WORKLOADS, SMALL, [TRAINED, HOTSPOT], [PROCESS, PEAK]),
+    Suite(
+        "restart-aot", "Small workloads, later runs, against JDK 25", WORKLOADS, SMALL, [TRAINED, TRAINED_25], [PROCESS]
+    ),
+    Suite(
+        "warm-archived",
+        "Large workloads, with archives and without",
+        WORKLOADS,
+        WARM,
+        [TRAINED, UNARCHIVED],
+        [WARM_TIME],
+        3,
+    ),
     Suite(
         "warm", "Large workloads, 40 iterations", WORKLOADS, WARM, [TAMP, C1, HOTSPOT], [WARM_TIME, PROCESS, PEAK], 3
     ),

@@ -17,7 +17,7 @@ typedef const char *OptionText; // -XX:Name=text
     X(Percent, max_ram_percentage, "MaxRAMPercentage", 25, "The largest heap as a share of the memory")             \
     X(Percent, initial_ram_percentage, "InitialRAMPercentage", 0, "The smallest heap as a share of the memory")     \
     X(Size, max_direct_memory, "MaxDirectMemorySize", 0, "Limit on direct buffers; 0 is the largest heap")          \
-    X(Size, max_metaspace_size, "MaxMetaspaceSize", 0, "Limit on class metadata; 0 is 1 GB")                        \
+    X(Size, max_metaspace_size, "MaxMetaspaceSize", 0, "Limit on class metadata, at most 896 MB")                   \
     X(Flag, exit_on_out_of_memory, "ExitOnOutOfMemoryError", false, "Exit with status 3 when memory runs out")      \
     X(Flag, crash_on_out_of_memory, "CrashOnOutOfMemoryError", false, "Abort when memory runs out")                 \
     X(Text, on_out_of_memory, "OnOutOfMemoryError", NULL, "A shell command to run then; %p is the process")         \

@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 #define STAMP_FILE "tamp-stamp"
-#define LIBRARY_LINK "lib/server/libjvm.so"
 
 static void check(bool succeeded, const char *action, const char *path) {
     if (!succeeded)
@@ -64,19 +63,15 @@ static const char *cache_folder(void) {
 static const char *stamp_for(const char *jdk, const char *library) {
     static const char *const witnesses[] = {".", "bin", "lib", "bin/java", "lib/modules"};
     const char *stamp = cli_format("%s\n%s\n%s\n", TAMP_VERSION, library, jdk);
-    for (size_t i = 0; i < COUNT_OF(witnesses); i++) {
-        struct stat file = {0};
-        stat(cli_join(jdk, witnesses[i]), &file);
-        stamp = cli_format("%s%s %lu %ld %ld.%ld\n", stamp, witnesses[i], file.st_ino, file.st_size,
-                           file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
-    }
+    for (size_t i = 0; i < COUNT_OF(witnesses); i++)
+        stamp = cli_format("%s%s", stamp, cli_file_identity(jdk, witnesses[i]));
     return stamp;
 }
 
 static bool is_fresh(const char *home, const char *stamp) {
     BUFFER(found);
     return os_read_file(cli_join(home, STAMP_FILE), &found) && strcmp(buffer_string(&found), stamp) == 0 &&
-           cli_exists(cli_join(home, "bin/java")) && cli_exists(cli_join(home, LIBRARY_LINK));
+           cli_exists(cli_join(home, "bin/java")) && cli_exists(cli_join(home, HOME_LIBRARY));
 }
 
 static void write_file(const char *path, Text contents, mode_t mode) {
@@ -115,7 +110,7 @@ static void fill(const char *home, const char *jdk, const char *library) {
     make_folder(cli_join(home, "lib"));
     make_folder(cli_join(home, "lib/server"));
     write_file(cli_join(home, "lib/jvm.cfg"), TEXT("-server KNOWN\n-client IGNORE\n"), 0644);
-    link_entry(library, cli_join(home, LIBRARY_LINK));
+    link_entry(library, cli_join(home, HOME_LIBRARY));
     link_entry(jdk, cli_join(home, STOCK_JDK_LINK));
     mirror_folder(cli_join(jdk, "bin"), cli_join(home, "bin"), copy_launcher);
     mirror_folder(cli_join(jdk, "lib"), cli_join(home, "lib"), link_entry);

@@ -3,5 +3,7 @@
 // real path. A home is made beside its place and then swapped in, so nobody sees half of one.
 #pragma once
 
+#define HOME_LIBRARY "lib/server/libjvm.so"
+
 // Returns the home, after making or refreshing it if need be. Ends the process with a message on failure.
 const char *home_prepare(const char *jdk);

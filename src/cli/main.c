@@ -1,5 +1,7 @@
 // The `tamp` command.
 #include "base/version.h"
+#include "cli/archive_command.h"
+#include "cli/base_layer.h"
 #include "cli/gc_summary.h"
 #include "cli/home.h"
 #include "cli/jdk.h"
@@ -20,6 +22,7 @@ static const char usage[] = "Tamp is a Java virtual machine for the installed Op
                             "  tamp COMMAND [ARGS...]  Run java, javac, mvn or any program with Tamp as its Java\n"
                             "  tamp home [JDK]         Print a JAVA_HOME that runs the JDK (default: the one on PATH)\n"
                             "  tamp layout CLASS...    Print where a class's fields lie; see 'tamp layout --help'\n"
+                            "  tamp archive ACTION     List, show, verify or clean the archives that speed up starts\n"
                             "  tamp gclog LOG...       Summarise and plot a collector log, from Tamp or HotSpot\n"
                             "  tamp --help             Print this text\n"
                             "  tamp --version          Print Tamp's version\n"
@@ -42,7 +45,9 @@ static int print_version(UNUSED char **arguments) {
 static int print_home(char **arguments) {
     if (arguments[0] && (arguments[1] || arguments[0][0] == '-'))
         cli_fail(EXIT_USAGE, "usage: tamp home [JDK]");
-    puts(home_prepare(jdk_find(arguments[0])));
+    const char *home = home_prepare(jdk_find(arguments[0]));
+    base_layer_prepare(home, true);
+    puts(home);
     return cli_finish_output();
 }
 
@@ -50,6 +55,7 @@ static _Noreturn void run_command(char **command) {
     // A launcher named by its path, such as /usr/bin/java, would ignore the environment and run the stock VM.
     const char *named_jdk = strchr(command[0], '/') ? jdk_of_program(command[0]) : NULL;
     const char *home = home_prepare(jdk_find(named_jdk)), *path = getenv("PATH");
+    base_layer_prepare(home, false);
     if (named_jdk)
         command[0] = cli_format("%s/bin/%s", home, basename(cli_ancestor(command[0], 0)));
     setenv("JAVA_HOME", home, true);
@@ -64,8 +70,8 @@ static const struct {
     const char *name;
     int (*run)(char **arguments); // those after the name, ending in NULL
 } subcommands[] = {
-    {"home", print_home}, {"gclog", gc_summary_command}, {"layout", layout_command},   {"--help", print_help},
-    {"-h", print_help},   {"help", print_help},          {"--version", print_version},
+    {"home", print_home},   {"archive", archive_command}, {"gclog", gc_summary_command}, {"layout", layout_command},
+    {"--help", print_help}, {"-h", print_help},           {"help", print_help},          {"--version", print_version},
 };
 
 int main(int count, char **arguments) {

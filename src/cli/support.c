@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void cli_fail(int status, const char *format, ...) {
@@ -32,6 +33,12 @@ char *cli_format(const char *format, ...) {
 char *cli_join(const char *folder, const char *name) { return cli_format("%s/%s", folder, name); }
 
 bool cli_exists(const char *path) { return access(path, F_OK) == 0; }
+
+char *cli_file_identity(const char *folder, const char *name) {
+    struct stat file = {0};
+    stat(cli_join(folder, name), &file);
+    return cli_format("%s %ld %ld.%ld\n", name, file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+}
 
 char *cli_ancestor(const char *path, int levels) {
     char buffer[PATH_MAX], *resolved = realpath(path, buffer);

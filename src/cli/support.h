@@ -9,6 +9,8 @@ _Noreturn void cli_fail(int status, const char *format, ...) PRINTF_LIKE(2, 3);
 char *cli_format(const char *format, ...) PRINTF_LIKE(1, 2);
 char *cli_join(const char *folder, const char *name);
 bool cli_exists(const char *path);
+// A line of text that changes when the file does.
+char *cli_file_identity(const char *folder, const char *name);
 // The path with its links resolved and its last `levels` names removed, or NULL if it does not exist.
 char *cli_ancestor(const char *path, int levels);
 // Returns the status for success, once all the output has been written.

@@ -4,9 +4,11 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "gc/barrier.h"
+#include "gc/heap.h"
 #include "model/library.h"
 #include "runtime/access.h"
 #include "runtime/class_builder.h"
+#include "runtime/lifecycle.h"
 #include "runtime/linkage_errors.h"
 #include "runtime/loaders.h"
 #include "runtime/modules.h"
@@ -226,6 +228,17 @@ static void announce(const ClassDefinition *definition, Class *cls, ClassRecord 
     LOG(LOG_CLASS_LOAD, "%s source: %s", CLASS_NAME(cls), source);
 }
 
+// The limit is checked between classes, so the last part of the space is kept for those already defined.
+static bool ensure_metaspace(Thread *t) {
+    size_t limit = metaspace_capacity() / 8 * 7;
+    if (options.max_metaspace_size)
+        limit = MIN(limit, options.max_metaspace_size);
+    if (metaspace_used_bytes() <= limit || vm_phase < VM_RUNNING)
+        return true;
+    heap_collect(t);
+    return metaspace_used_bytes() <= limit || throw_out_of_memory(t, "Metaspace");
+}
+
 Class *class_define(Thread *t, const ClassDefinition *definition) {
     if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor) {
         throw_stack_overflow(t);
@@ -233,6 +246,7 @@ Class *class_define(Thread *t, const ClassDefinition *definition) {
     }
     HANDLE_SCOPE(t);
     handle_new(t, loader_object(definition->loader));
+    TRY_OR_NULL(ensure_metaspace(t));
     SCRATCH_ARENA(scratch);
     ParsedClass parsed = {0};
     TRY_OR_NULL(find_in_archives(definition, &parsed) || parse(t, definition, &scratch, &parsed));

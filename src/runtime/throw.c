@@ -4,6 +4,7 @@
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "model/library.h"
+#include "os/on_error.h"
 #include "runtime/backtrace.h"
 #include "runtime/call.h"
 #include "runtime/linking.h"
@@ -122,6 +123,7 @@ bool throw_out_of_memory(Thread *t, const char *what) {
     static _Thread_local bool is_making_one;
     if (!spare_out_of_memory.slot)
         FATAL("the heap is too small to start the VM");
+    on_error_out_of_memory(what);
     Object *error = NULL;
     // Each allocation that fails costs a full collection, so a new error is tried only where there is room for it.
     if (!is_making_one && heap_max_bytes() - heap_used_bytes() > MB) {

@@ -16,6 +16,7 @@ class CommandCase(unittest.TestCase):
     def setUp(self) -> None:
         self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="tamp test ")))
         self.environment = {"PATH": f"{JDK}/bin:/usr/bin:/bin", "XDG_CACHE_HOME": str(self.scratch), "LANG": "C.UTF-8"}
+        self.environment["TAMP_ARCHIVE_DIR"] = "off"
 
     def tamp(self, *arguments: str | Path, **variables: str) -> subprocess.CompletedProcess[str]:
         environment = self.environment | variables

@@ -80,9 +80,9 @@ class JavaTest:
         common = [f"-Djava.library.path={self.folder}", "-cp", self.class_path, *self.exports, *self.words("flags")]
         return [str(java), *common, *flags, self.source.stem]
 
-    def run(self, command: list[str]) -> Result:
+    def run(self, command: list[str], archives: str = "off") -> Result:
         with tempfile.TemporaryDirectory(prefix="tamp-test-") as scratch:
-            return run_program(command, self.number("timeout", 60), folder=Path(scratch))
+            return run_program(command, self.number("timeout", 60), {"TAMP_ARCHIVE_DIR": archives}, Path(scratch))
 
     def stock_result(self) -> Result:
         with self.stock_lock:
@@ -105,13 +105,18 @@ class JavaTest:
             return None
         # -showversion prints java.vm.name on standard error, from the very process that runs the test.
         command = self.command(java, ["-showversion", *MODES[mode], *self.words("tamp-flags")])
-        actual = self.run(command)
-        if (actual.status, actual.stdout) != (expected.status, expected.stdout):
-            return describe_difference(command, expected, actual)
+        if mode != "mixed":
+            return find_fault(command, expected, self.run(command))
+        with tempfile.TemporaryDirectory(prefix="tamp-archives-") as archives:
+            if fault := find_fault(command, expected, self.run(command, archives)):
+                return fault
+            fault = find_fault(command, expected, self.run(command, archives))
+            return fault and f"in the second run, from the first one's archive: {fault}"
+
+
+def find_fault(command: list[str], expected: Result, actual: Result) -> str | None:
+    if (actual.status, actual.stdout) == (expected.status, expected.stdout):
         return None if re.search("^Tamp ", actual.stderr, re.MULTILINE) else f"it ran on another VM\n{actual.stderr}"
-
-
-def describe_difference(command: list[str], expected: Result, actual: Result) -> str:
     heading = "the output differs" if actual.status == expected.status else actual.describe_status()
     wanted, found = expected.stdout.splitlines(), actual.stdout.splitlines()
     difference = list(difflib.unified_diff(wanted, found, "stock", "tamp", n=0, lineterm=""))
