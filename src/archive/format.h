@@ -18,6 +18,7 @@ typedef enum { LAYER_BASE, LAYER_TOP, LAYER_COUNT } Layer;
     X(CLASSES, "classes")           /* ArchivedClass, in the order of first use */       \
     X(METHOD_INDEX, "method index") /* uint32_t by class index: into METHODS, or 0 */    \
     X(METHODS, "profiles")          /* for a class, an ArchivedMethod for each method */ \
+    X(OBJECTS, "objects")           /* in a base layer: see jdk/archived_objects.c */    \
     X(CODE, "code")
 
 #define AS_SECTION(id, name) SECTION_##id,

@@ -4,6 +4,7 @@
 #include "archive/classes.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "jdk/archived_objects.h"
 #include "os/machine.h"
 #include "runtime/counters.h"
 #include <errno.h>
@@ -31,6 +32,8 @@ static bool write_layer(void) {
     ArchiveWriter writer = {.layer = archives.output_layer};
     writer_set(&writer, SECTION_DESCRIPTION, archives.description, strlen(archives.description) + 1);
     dump_classes(&writer);
+    Text objects = archived_objects_section();
+    writer_set(&writer, SECTION_OBJECTS, objects.chars, objects.length);
     dump_methods(&writer);
     bool is_saved = writer_save(&writer, archives.output_path);
     if (is_saved)

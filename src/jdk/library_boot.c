@@ -1,5 +1,7 @@
 #include "jdk/library_boot.h"
 
+#include "archive/archive.h"
+#include "jdk/archived_objects.h"
 #include "jdk/library_fields.h"
 #include "jdk/signals.h"
 #include "os/memory.h"
@@ -69,6 +71,8 @@ bool library_boot(Thread *t) {
     Value status;
     TRY(call_static(t, system, "initPhase2", "(ZZ)I", &status, false, false) && status.i == 0);
     vm_phase = VM_MODULES_READY;
+    if (archives_are_writing_base())
+        TRY(archived_objects_capture(t));
     TRY(call_static(t, system, "initPhase3", "()V", NULL));
     vm_phase = VM_RUNNING;
     return true;

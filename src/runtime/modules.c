@@ -3,34 +3,12 @@
 #include "gc/heap.h"
 #include "model/library.h"
 #include "runtime/loading.h"
+#include "runtime/module_tables.h"
 #include "runtime/throw.h"
 #include "threads/safepoint.h"
 
-struct Module {
-    Loader *loader;
-    Text name, version, location;
-    // Of a named module, or the boot loader's unnamed one. It is weak if the loader can be unloaded; the object then
-    // lives on a list that starts at the loader's unnamed module.
-    Handle object;
-    Module *next; // the loader's modules, from its unnamed one
-    bool is_open, reads_all_unnamed;
-    bool has_edges;
-};
-
-struct Package {
-    Text name;
-    Module *module;
-    bool is_exported_to_all, is_exported_to_unnamed;
-};
-
-// A module reads, or a package is exported to, the module `to`.
-typedef struct {
-    const void *from;
-    const Module *owner, *to; // `owner` is `from`, or its module
-} Edge;
-
-static Mutex modules_lock;
-static Table edges;
+Mutex modules_lock;
+Table module_edges;
 static Module java_base = {.loader = &boot_loader, .name = {"java.base", sizeof("java.base") - 1}};
 
 static bool is_named(const Module *module) { return module->name.chars != NULL; }
@@ -198,7 +176,7 @@ static bool edge_matches(const void *entry, const void *key) {
 }
 
 static bool has_edge(const void *from, const Module *to) {
-    return table_find(&edges, edge_hash(from, to), edge_matches, &(Edge){.from = from, .to = to}) != NULL;
+    return table_find(&module_edges, edge_hash(from, to), edge_matches, &(Edge){.from = from, .to = to}) != NULL;
 }
 
 static void add_edge(const void *from, Module *owner, Module *to) {
@@ -206,7 +184,7 @@ static void add_edge(const void *from, Module *owner, Module *to) {
         return;
     Edge *edge = memory_allocate(sizeof(Edge));
     *edge = (Edge){from, owner, to};
-    table_add(&edges, edge_hash(from, to), edge);
+    table_add(&module_edges, edge_hash(from, to), edge);
     owner->has_edges = to->has_edges = true;
 }
 
@@ -351,6 +329,6 @@ void modules_unload(Loader *loader) {
             global_handle_free(module->object);
     }
     if (has_edges)
-        table_remove_if(&edges, free_edge_of_loader, loader);
+        table_remove_if(&module_edges, free_edge_of_loader, loader);
     table_free(&loader->packages);
 }

@@ -161,6 +161,11 @@ Object *string_intern(UNUSED Thread *t, Handle string) {
     return find_or_add(characters, text_hash(characters.bytes), deref(string));
 }
 
+bool string_is_interned(const Object *string) {
+    Characters characters = characters_of(string);
+    return find_or_add(characters, text_hash(characters.bytes), NULL) == string;
+}
+
 int32_t string_length(const Object *string) {
     Characters characters = characters_of(string);
     return (int32_t)(characters.bytes.length >> characters.is_wide);

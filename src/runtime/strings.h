@@ -13,6 +13,7 @@ Object *string_intern_text(Thread *t, Text text);
 Object *string_intern(Thread *t, Handle string);
 
 // These never poll.
+bool string_is_interned(const Object *string);
 int32_t string_length(const Object *string);
 uint16_t string_char_at(const Object *string, int32_t index);
 void string_append_utf8(Buffer *buffer, const Object *string);

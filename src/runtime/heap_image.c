@@ -1,0 +1,103 @@
+// Loading first allocates every object, empty, in a table by its number; that may collect. Then, with no poll, it
+// copies their contents in and turns the numbers into references.
+#include "runtime/heap_image.h"
+#include "archive/words.h"
+#include "gc/barrier.h"
+#include "gc/heap.h"
+#include "gc/scan.h"
+#include "runtime/linking.h"
+#include "runtime/loading.h"
+#include "runtime/objects.h"
+#include "runtime/strings.h"
+#include "runtime/throw.h"
+
+typedef struct {
+    Words words;
+    Class **classes;
+    Handle table;
+    int32_t count; // of the numbers that are given out
+} ImageLoader;
+
+static bool load_classes(Thread *t, ImageLoader *loader, Arena *arena) {
+    uint32_t count = words_take(&loader->words);
+    loader->classes = ARENA_ARRAY(arena, Class *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        loader->classes[i] = class_load(t, &boot_loader, words_take_text(&loader->words));
+        TRY(loader->classes[i] && class_link(t, loader->classes[i]));
+    }
+    return true;
+}
+
+static bool add(ImageLoader *loader, const Object *object) {
+    heap_store_element(deref(loader->table), loader->count++, object);
+    return object != NULL;
+}
+
+static bool add_constant(Thread *t, ImageLoader *loader) {
+    Class *holder = loader->classes[words_take(&loader->words)];
+    TRY(class_initialize(t, holder));
+    const Object *constant = heap_load(class_mirror(holder), words_take(&loader->words));
+    return add(loader, constant) || throw_new(t, INTERNAL_ERROR, "%s lacks an archived constant", CLASS_NAME(holder));
+}
+
+static bool add_empty_object(Thread *t, ImageLoader *loader) {
+    Text saved = words_take_text(&loader->words);
+    Object *object = heap_allocate(t, saved.length);
+    if (!object)
+        return throw_out_of_memory(t, "Java heap space");
+    const Array *head = (const Array *)saved.chars;
+    const Class *cls = loader->classes[object_class_index(&head->object)];
+    object->header = cls->index << HEADER_CLASS_SHIFT | (head->object.header & (HEADER_HASHED | HEADER_HASH_STORED));
+    if (class_is_array(cls))
+        ((Array *)object)->length = head->length;
+    return add(loader, object);
+}
+
+static ALWAYS_INLINE void replace_number(Ref *slot, void *table) {
+    Object *target = heap_load_element(table, (int32_t)slot->bits);
+    heap_store((Object *)slot, 0, target);
+}
+
+static void fill_objects(const ImageLoader *loader, Words words, int32_t first) {
+    Object *table = deref(loader->table);
+    for (int32_t number = first; number < loader->count; number++) {
+        Text saved = words_take_text(&words);
+        Object *object = heap_load_element(table, number);
+        memcpy(object + 1, saved.chars + sizeof(Object), saved.length - sizeof(Object));
+        scan_object(object, object_shape(object), replace_number, table);
+    }
+}
+
+Object *heap_image_load(Thread *t, Text image) {
+    HANDLE_SCOPE(t);
+    SCRATCH_ARENA(arena);
+    ImageLoader loader = {.words = words_of(image), .count = 1};
+    TRY_OR_NULL(load_classes(t, &loader, &arena));
+    uint32_t constants = words_take(&loader.words), strings = words_take(&loader.words);
+    uint32_t objects = words_take(&loader.words);
+    loader.table =
+        handle_new(t, array_new(t, library.arrays[TYPE_REFERENCE], (int32_t)(1 + constants + strings + objects)));
+    TRY_OR_NULL(deref(loader.table));
+    for (uint32_t i = 0; i < constants; i++)
+        TRY_OR_NULL(add_constant(t, &loader));
+    for (uint32_t i = 0; i < strings; i++)
+        TRY_OR_NULL(add(&loader, string_intern_text(t, words_take_text(&loader.words))));
+    Words contents = loader.words;
+    for (uint32_t i = 0; i < objects; i++)
+        TRY_OR_NULL(add_empty_object(t, &loader));
+    fill_objects(&loader, contents, (int32_t)(1 + constants + strings));
+
+    Object *roots = array_new(t, library.arrays[TYPE_REFERENCE], (int32_t)words_take(&loader.words));
+    for (int32_t i = 0; roots && i < array_length(roots); i++)
+        heap_store_element(roots, i, heap_load_element(deref(loader.table), (int32_t)words_take(&loader.words)));
+    return roots;
+}
+
+bool heap_image_initialize_classes(Thread *t, Text image) {
+    Words words = words_of(image);
+    for (uint32_t count = words_take(&words); count > 0; count--) {
+        Class *cls = class_load(t, &boot_loader, words_take_text(&words));
+        TRY(cls && class_initialize(t, cls));
+    }
+    return true;
+}
