@@ -15,6 +15,7 @@
 #define MIN_HEAP (2 * MB)
 enum { MIN_TLAB = 1024, MAX_TLAB = 32 * 1024, STRESS_TLAB = 1024, STRESS_FULL_PERIOD = 32, LONG_RUN_COLLECTIONS = 32 };
 
+static const char requested_cause[] = "System.gc()";
 static Space eden = {.kind = REGION_EDEN};
 
 // As the stock JVM has it: a quarter of the memory, or half of a small one.
@@ -119,15 +120,12 @@ static bool collect_young(const char *cause) {
     return is_complete;
 }
 
-typedef enum { FULL_NEEDED, FULL_REQUESTED, FULL_THOROUGH } FullMode;
-
-// Returns whether a thorough collection could free more.
-static bool collect_full(const char *cause, FullMode mode) {
+static Thoroughness collect_full(const char *cause, Thoroughness thoroughness) {
     begin_collection(COLLECTION_FULL, cause);
-    bool could_free_more = plan_collect_full(mode == FULL_THOROUGH);
-    sizing_after_full(statistics_elapsed_nanos(), mode == FULL_REQUESTED);
+    Thoroughness untried = plan_collect_full(thoroughness);
+    sizing_after_full(statistics_elapsed_nanos(), cause == requested_cause);
     end_collection();
-    return could_free_more;
+    return untried;
 }
 
 // Allocates before the world resumes, so that no other thread takes the memory first.
@@ -137,13 +135,15 @@ static void *collect_and_allocate(Thread *t, size_t bytes) {
     void *memory = !full_cause && collect_young(failure) ? try_allocate(t, bytes) : NULL;
     if (memory)
         return memory;
-    bool could_free_more = collect_full(full_cause ? full_cause : failure, FULL_NEEDED);
+    Thoroughness untried =
+        collect_full(full_cause ? full_cause : failure, (Thoroughness){.clears_soft = sizing_is_exhausted()});
     bool is_thrashing = sizing_take_thrashing();
     memory = is_thrashing ? NULL : try_allocate(t, bytes);
-    if (memory || !could_free_more)
+    // The last crumbs would only put off the failure of a small allocation.
+    if (memory || !(untried.clears_soft || (untried.packs_tightly && bytes > LARGE_OBJECT_SIZE)))
         return memory;
     size_t free_before = sizing_free_bytes();
-    collect_full(failure, FULL_THOROUGH);
+    collect_full(failure, (Thoroughness){.clears_soft = true, .packs_tightly = bytes > LARGE_OBJECT_SIZE});
     return is_thrashing && sizing_free_bytes() <= 2 * free_before ? NULL : try_allocate(t, bytes);
 }
 
@@ -154,7 +154,7 @@ static void collect_for_stress(Thread *t) {
         return;
     bool is_young = (statistics_collection_number() + 1) % STRESS_FULL_PERIOD && !sizing_full_cause();
     if (!is_young || !collect_young("Stress"))
-        collect_full("Stress", FULL_NEEDED);
+        collect_full("Stress", (Thoroughness){0});
     safepoint_end(t);
 }
 
@@ -175,7 +175,7 @@ void *heap_allocate_slow(Thread *t, size_t bytes) {
 
 void heap_collect(Thread *t) {
     safepoint_begin(t);
-    collect_full("System.gc()", FULL_REQUESTED);
+    collect_full(requested_cause, (Thoroughness){0});
     safepoint_end(t);
 }
 

@@ -6,6 +6,10 @@
 // False if some objects could not be copied. The heap is sound, but a full collection should follow.
 bool plan_collect_young(size_t *copied_bytes);
 
-// A thorough one clears all soft references and leaves no dead space.
-// Returns whether a thorough one could have freed more.
-bool plan_collect_full(bool is_thorough);
+typedef struct {
+    bool clears_soft;   // all soft references
+    bool packs_tightly; // otherwise it may leave a little dead space, to save moving everything after it
+} Thoroughness;
+
+// Returns the ways in which it could have freed more.
+Thoroughness plan_collect_full(Thoroughness thoroughness);

@@ -28,6 +28,7 @@ static struct {
     double young_cost;    // a decaying average
     int64_t last_end, last_full_end;
     uint32_t thrashing;
+    bool is_filling;  // nearly all that was allocated survived the last collection
     bool is_old_full; // as of the last collection, since new large objects may well be dead by the next
 } state;
 
@@ -44,6 +45,8 @@ static void size_young(void) {
     size_t room = free_bytes() - MIN(state.expected_copy * 5 / 4, free_bytes() / 2);
     if (free_bytes() < capacity() / 16)
         room = free_bytes();
+    if (state.is_filling && free_bytes() < capacity() / 3)
+        room = wanted = free_bytes();
     sizing.eden_bytes = MAX(align_down(MIN(wanted, room), REGION_SIZE), (size_t)REGION_SIZE);
     sizing.survivor_bytes = sizing.eden_bytes / 2;
 }
@@ -81,6 +84,7 @@ void sizing_after_young(int64_t pause_nanos, size_t copied_bytes) {
     state.young_cost = (state.young_cost + cost_since(&state.last_end, pause_nanos)) / 2;
     state.expected_copy = MAX(copied_bytes, state.expected_copy / 2);
     state.thrashing = 0;
+    state.is_filling = copied_bytes > sizing.eden_bytes / 10 * 9;
     // Past its limit, or garbage has taken most of what was free.
     state.is_old_full = old_bytes() > state.old_limit || capacity() - old_bytes() < sizing_free_bytes() / 4;
 
@@ -108,6 +112,7 @@ void sizing_after_full(int64_t pause_nanos, bool was_requested) {
         !was_requested && recent_cost > THRASHING_COST && free_bytes() < capacity() / THRASHING_FREE_DIVISOR;
     state.thrashing = is_futile ? state.thrashing + 1 : 0;
     state.is_old_full = false;
+    state.is_filling &= !was_requested;
     state.live_bytes = old_bytes();
     state.expected_copy /= 2;
     if (was_requested)
@@ -125,6 +130,8 @@ const char *sizing_full_cause(void) {
         return "Metadata GC Threshold";
     return state.is_old_full || free_bytes() <= state.expected_copy / 2 ? "Ergonomics" : NULL;
 }
+
+bool sizing_is_exhausted(void) { return state.is_filling && free_bytes() == 0; }
 
 bool sizing_take_thrashing(void) {
     if (state.thrashing < THRASHING_LIMIT)

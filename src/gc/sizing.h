@@ -22,6 +22,8 @@ void sizing_after_full(int64_t pause_nanos, bool was_requested);
 const char *sizing_full_cause(void);
 // Whether enough class metadata has been added to collect for its sake alone. Thread-safe.
 bool sizing_metadata_is_full(void);
+// Whether the heap has filled up with objects that are likely to be live.
+bool sizing_is_exhausted(void);
 // True, once, when several full collections in a row took nearly all the time and freed nearly nothing.
 bool sizing_take_thrashing(void);
 // What the heap holds, or may take before the next collection.

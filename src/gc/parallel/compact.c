@@ -230,7 +230,10 @@ static void compact_region(uint32_t worker, uint32_t number) {
             fill.compactor->buffer = memory_resize(NULL, REGION_SIZE);
         fill.shift = fill.compactor->buffer - start;
     }
-    fill_region(&fill, &target->first, &target[1].first);
+    if (!fill.shift && forwarding_leaves_alone(regions.first + number))
+        fill.top = fill.end;
+    else
+        fill_region(&fill, &target->first, &target[1].first);
     if (fill.top > start && fill.end <= word_address(forwarding.fixed_end))
         skip_to(&fill, fill.end); // dead space counts as used
     target->used = (uint32_t)(fill.top - start);

@@ -121,7 +121,7 @@ static size_t choose_fixed_end(bool allows_dead_space) {
     for (uint32_t region = regions.first; region < regions.end && allows_dead_space; region++) {
         live += summaries[region].live_words;
         dead += REGION_WORDS - summaries[region].live_words;
-        if (dead <= live / DEAD_SPACE_DIVISOR && summaries[region].live_words >= REGION_WORDS / 8 * 7)
+        if (dead <= live / DEAD_SPACE_DIVISOR && summaries[region].live_words >= REGION_WORDS / 8)
             end = first_word(region + 1), fixed_dead = dead;
     }
     size_t crossing = end < forwarding_end() ? object_from_landmark(end) : end;
@@ -165,15 +165,22 @@ static void sum_regions(void) {
 
 size_t forwarding_compute(uint32_t worker_count, bool allows_dead_space) {
     if (!forwarding.bases)
-        forwarding = (Forwarding){0, side_table_reserve(BASES_SHIFT), marks.live, is_irregular};
+        forwarding =
+            (Forwarding){.bases = side_table_reserve(BASES_SHIFT), .live = marks.live, .is_irregular = is_irregular};
     claims = (Claims){regions.first, regions.end};
     workers_run(worker_count, count_task);
     size_t dead_words = choose_fixed_end(allows_dead_space);
     collect_anchors();
+    forwarding.is_identity = forwarding_next_live(forwarding.fixed_end) == forwarding_end();
     sum_regions();
     claims = (Claims){regions.first, regions.end};
     workers_run(worker_count, plan_task);
     return dead_words;
+}
+
+bool forwarding_leaves_alone(uint32_t region) {
+    return forwarding.is_identity && summaries[region].live_words == REGION_WORDS &&
+           regions.kinds[region] == REGION_OLD;
 }
 
 void forwarding_clear(void) { side_table_clear(forwarding.bases, BASES_SHIFT, regions.first, regions.end); }

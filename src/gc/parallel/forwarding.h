@@ -9,7 +9,8 @@
 
 typedef struct {
     uint32_t fixed_end;
-    uint32_t *bases; // by block: where its first live word goes
+    bool is_identity; // nothing moves
+    uint32_t *bases;  // by block: where its first live word goes
     Bitmap live;
     const bool *is_irregular; // by region: it has anchors or objects that grow
 } Forwarding;
@@ -18,6 +19,8 @@ extern Forwarding forwarding;
 
 // Returns the words of dead space that it leaves below fixed_end.
 size_t forwarding_compute(uint32_t worker_count, bool allows_dead_space);
+// Whether the region needs no visit: it is old and all live, and neither it nor anything it refers to moves.
+bool forwarding_leaves_alone(uint32_t region);
 void forwarding_clear(void);
 
 uint32_t forward_irregular(uint32_t word);

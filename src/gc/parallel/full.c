@@ -27,15 +27,15 @@ static void log_workers(uint32_t count) {
             nanos_as_millis(pause - worker_busy_nanos(worker)), nanos_as_millis(pause));
 }
 
-bool plan_collect_full(bool is_thorough) {
+Thoroughness plan_collect_full(Thoroughness thoroughness) {
     uint32_t workers = choose_workers();
     workers_reset_times();
-    references_begin(is_thorough ? SOFT_CLEAR_ALL : SOFT_KEEP_RECENT, sizing_free_bytes());
+    references_begin(thoroughness.clears_soft ? SOFT_CLEAR_ALL : SOFT_KEEP_RECENT, sizing_free_bytes());
     mark_heap(workers);
     statistics_phase("Marking Phase");
     mark_finish();
     statistics_phase("Reference Processing");
-    size_t dead_words = forwarding_compute(workers, !is_thorough);
+    size_t dead_words = forwarding_compute(workers, !thoroughness.packs_tightly);
     statistics_phase("Summary Phase");
     compact_heap(workers);
     statistics_phase("Compaction Phase");
@@ -49,5 +49,5 @@ bool plan_collect_full(bool is_thorough) {
     work_trim();
     statistics_phase("Post Compact");
     log_workers(workers);
-    return dead_words >= REGION_WORDS / 2 || references_kept_soft();
+    return (Thoroughness){.clears_soft = references_kept_soft(), .packs_tightly = dead_words > 0};
 }
