@@ -20,8 +20,8 @@ bool archives_setup(Buffer *error);
 static inline Bytes archive_section(Layer layer, Section section) {
     return archive_file_section(&archives.layers[layer], section);
 }
-static inline Bytes archive_extent(Layer layer, Section section, Extent extent) {
-    return extent.offset ? (Bytes){archive_section(layer, section).data + extent.offset, extent.length} : (Bytes){0};
+static inline Bytes archive_slice(Layer layer, Section section, Slice slice) {
+    return slice.offset ? (Bytes){archive_section(layer, section).data + slice.offset, slice.length} : (Bytes){0};
 }
 static inline bool archives_are_in_use(void) { return archives.layers[LAYER_BASE].header || archives.output_path; }
 static inline bool archives_are_writing_base(void) {

@@ -123,7 +123,7 @@ static bool has_same_file(ClassRecord found, const Class *cls) {
 
 static bool try_claim(ClassRecord found, void *context) {
     Class *cls = context;
-    Bytes parents = archive_extent(found.layer, SECTION_CLASSES, found.record->parents);
+    Bytes parents = archive_slice(found.layer, SECTION_CLASSES, found.record->parents);
     TRY(found.record->kind == cls->kind && !class_table[found.record->index]);
     TRY(parents.length == archive_parent_count(cls) * sizeof(uint32_t));
     for (uint32_t i = 0; i < archive_parent_count(cls); i++)
@@ -134,13 +134,13 @@ static bool try_claim(ClassRecord found, void *context) {
 bool archive_claim_index(Class *cls) { return search(cls->archive_key, try_claim, cls).record; }
 
 MethodRecord archive_find_method(const Method *method) {
-    for (int layer = LAYER_TOP; layer >= LAYER_BASE; layer--) {
+    for (int layer = LAYER_TOP; layer >= LAYER_BASE && method->pool == &method->holder->pool; layer--) {
         const ArchivedMethod *methods =
             at_offset(layer, SECTION_METHODS, word_at(layer, SECTION_METHOD_INDEX, method->holder->index));
         const ArchivedMethod *found = methods ? &methods[method - method->holder->methods] : NULL;
         if (found && found->profile.offset)
-            return (MethodRecord){archive_extent(layer, SECTION_METHODS, found->profile),
-                                  archive_extent(layer, SECTION_CODE, found->code), layer};
+            return (MethodRecord){archive_slice(layer, SECTION_METHODS, found->profile),
+                                  archive_slice(layer, SECTION_CODE, found->code), layer};
     }
     return (MethodRecord){0};
 }

@@ -52,7 +52,7 @@ typedef struct {
 // Where something lies in a section. Offset 0 is never used.
 typedef struct {
     uint32_t offset, length;
-} Extent;
+} Slice;
 
 typedef struct {
     uint32_t key;    // the low half of ArchivedClass.key
@@ -63,13 +63,13 @@ typedef struct {
 typedef struct {
     uint64_t key;
     uint32_t index;
-    uint32_t kind;   // a ClassKind
-    Extent parents;  // uint32_t each: see archive_parent_word
-    Extent file;     // a ClassFile whose pointers are offsets; empty for arrays and primitives
-    Extent verified; // the verifier's constraints; no offset unless it was verified
+    uint32_t kind;  // a ClassKind
+    Slice parents;  // uint32_t each: see archive_parent_word
+    Slice file;     // a ClassFile whose pointers are offsets; empty for arrays and primitives
+    Slice verified; // the verifier's constraints; no offset unless it was verified
 } ArchivedClass;
 
 typedef struct {
-    Extent profile; // in METHODS
-    Extent code;    // in CODE: the method's, and its loops'
+    Slice profile; // in METHODS
+    Slice code;    // in CODE: the method's, and its loops'
 } ArchivedMethod;

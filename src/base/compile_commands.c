@@ -46,3 +46,5 @@ bool compile_commands_allow(Text class_name, Text method_name) {
     const char *name = buffer_string(&method);
     return !any_matches(&excluded, name) && (only.count == 0 || any_matches(&only, name));
 }
+
+uint32_t compile_commands_count(void) { return excluded.count + only.count; }

@@ -7,3 +7,4 @@
 MUST_CHECK bool compile_commands_add(const char *command);
 // Whether the method may be compiled or inlined. The class's name has slashes.
 bool compile_commands_allow(Text class_name, Text method_name);
+uint32_t compile_commands_count(void);

@@ -10,6 +10,7 @@
     X(GC_PHASES, "gc,phases")          \
     X(GC_HEAP, "gc,heap")              \
     X(CDS, "cds")                      \
+    X(CDS_CODE, "cds,code")            \
     X(CLASS_LOAD, "class,load")        \
     X(CLASS_INIT, "class,init")        \
     X(CLASS_UNLOAD, "class,unload")    \

@@ -9,6 +9,7 @@
 #include "gc/heap.h"
 #include "jdk/library_boot.h"
 #include "jdk/signals.h"
+#include "jit/archived_code.h"
 #include "jni/env.h"
 #include "model/layout.h"
 #include "runtime/boot_path.h"
@@ -42,7 +43,7 @@ static void describe_exception(Thread *t, Buffer *error) {
 
 static Thread *start(Buffer *error) {
     if (options.dump_base)
-        training_set_class_path();
+        training_set_options();
     signals_setup();
     metaspace_setup();
     class_tables_setup();
@@ -52,6 +53,7 @@ static Thread *start(Buffer *error) {
     compiled_setup();
     TRY_OR_NULL(archives_setup(error) && heap_setup(error) && boot_path_setup(error) && jni_setup(error));
     flags_print_requested();
+    archived_code_setup();
     Thread *t = thread_attach(0);
     if (!t) {
         buffer_format(error, "There is no memory for the main thread's stack");

@@ -8,10 +8,15 @@
 #include "runtime/strings.h"
 #include <libgen.h>
 
+enum { TRAINING_COMPILE_THRESHOLD = 256 };
+
 // The jar lies beside the library itself, which the home only links to.
-void training_set_class_path(void) {
+void training_set_options(void) {
+    // Time is cheap here, so whatever is even warm gets compiled.
+    options.background_compilation = false;
+    options.compile_threshold = TRAINING_COMPILE_THRESHOLD;
     static Buffer path;
-    char *library_path = realpath(os_library_path((const void *)training_set_class_path), NULL);
+    char *library_path = realpath(os_library_path((const void *)training_set_options), NULL);
     buffer_format(&path, "%s/training.jar", library_path ? dirname(library_path) : ".");
     free(library_path);
     options_set_property("java.class.path", buffer_string(&path));

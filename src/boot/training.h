@@ -4,5 +4,5 @@
 #include "threads/thread.h"
 
 // Before the library starts.
-void training_set_class_path(void);
+void training_set_options(void);
 MUST_CHECK bool training_run(Thread *t);

@@ -142,6 +142,8 @@ static void free_code(CompiledCode *code) {
             entry->next->link = entry->link;
     }
     code_cache_free(&code->space);
+    if (!code->is_archived)
+        free((void *)code->evidence.data);
     free(code->dependencies);
     free(code);
 }
@@ -185,14 +187,17 @@ bool code_sweep_is_due(void) {
     return LOAD_RELAXED(retired_bytes) > MIN(SWEEP_THRESHOLD, options.code_cache_size / 16);
 }
 
-static const Class *relocated_class(const CompiledCode *code, Relocation relocation) {
+const CompiledCode *code_first(void) { return all_code; }
+
+const Class *code_relocated_class(const CompiledCode *code, Relocation relocation) {
     uint32_t word;
     memcpy(&word, code->space.start + relocation.offset, sizeof word);
     switch ((RelocationKind)relocation.kind) {
     case RELOCATION_CLASS: return meta_address((MetaPointer){word});
     case RELOCATION_CLASS_INDEX: return class_table[word];
     case RELOCATION_HEADER: return class_table[word >> HEADER_CLASS_SHIFT];
-    default: return ((const Method *)meta_address((MetaPointer){word}))->holder;
+    case RELOCATION_METHOD: return ((const Method *)meta_address((MetaPointer){word}))->holder;
+    default: return NULL;
     }
 }
 
@@ -204,8 +209,11 @@ static void visit_named(const CompiledCode *code, RefVisitor *visit, void *conte
     visit(&class_mirrors[description->method->holder->index], context);
     for (uint32_t i = 0; i < description->methods.count; i++)
         visit(&class_mirrors[description->methods.items[i]->holder->index], context);
-    for (uint32_t i = 0; i < description->relocations.count; i++)
-        visit(&class_mirrors[relocated_class(code, description->relocations.items[i])->index], context);
+    for (uint32_t i = 0; i < description->relocations.count; i++) {
+        const Class *named = code_relocated_class(code, description->relocations.items[i]);
+        if (named)
+            visit(&class_mirrors[named->index], context);
+    }
     for (uint32_t i = 0; i < code->dependency_count; i++) {
         const Class *depended_on = code->dependencies[i].dependency.context;
         if (depended_on)

@@ -18,10 +18,20 @@ typedef enum {
 
 enum { NOT_A_LOOP = -1 };
 
-// A word of the code that names metadata. It keeps the class from being unloaded under a running frame.
-typedef enum { RELOCATION_CLASS, RELOCATION_CLASS_INDEX, RELOCATION_HEADER, RELOCATION_METHOD } RelocationKind;
+// A word of the code that holds an address or names metadata. One that names a class keeps it from being unloaded under
+// a running frame.
+typedef enum {
+    RELOCATION_CLASS,
+    RELOCATION_CLASS_INDEX,
+    RELOCATION_HEADER,
+    RELOCATION_METHOD,
+    RELOCATION_STUB,     // the distance to one
+    RELOCATION_OBJECT,   // the distance to a place in the table of objects
+    RELOCATION_FUNCTION, // the address of a C function, in 8 bytes
+} RelocationKind;
+enum { RELOCATION_KIND_BITS = 3 };
 typedef struct {
-    uint32_t kind : 2, offset : 30;
+    uint32_t kind : RELOCATION_KIND_BITS, offset : 32 - RELOCATION_KIND_BITS;
 } Relocation;
 
 // What the compiler hands over.
@@ -42,6 +52,8 @@ struct CompiledCode {
     bool is_running; // at a safepoint
     uint32_t dependency_count;
     Dependents *dependencies;
+    Bytes evidence;   // jit/evidence.h; empty if the code is not to be archived
+    bool is_archived; // it came from an archive, where its evidence lies
     CompiledCode *next;
 };
 
@@ -50,6 +62,11 @@ extern Dependents *call_site_dependents;
 // These two need class_hierarchy_lock. The caller writes the instructions between them. NULL if the cache is full.
 CompiledCode *code_new(const CodeDescription *description, uint32_t size, const Handle *objects, uint32_t object_count);
 void code_publish(CompiledCode *code, const Dependency *dependencies, uint32_t count);
+
+// At a safepoint: the first of all code.
+const CompiledCode *code_first(void);
+// NULL if the word names no class.
+const Class *code_relocated_class(const CompiledCode *code, Relocation relocation);
 
 // The code in use for the loop at `bci`, or NULL.
 CompiledCode *code_for_loop(const Method *method, uint32_t bci);

@@ -47,8 +47,16 @@ static bool write_layer(void) {
     return is_saved;
 }
 
+// Profiles and code then describe methods that no class file has.
+static bool has_redefined_classes(void) {
+    for (uint32_t index = 1; index < class_index_end; index++)
+        if (class_table[index] && class_table[index]->redefinition)
+            return true;
+    return false;
+}
+
 bool dump_layer(void) {
-    if (!archives.output_path)
+    if (!archives.output_path || has_redefined_classes())
         return true;
     if (!archives.cache_folder)
         return (options.refresh_top && !is_worth_writing()) || write_layer();

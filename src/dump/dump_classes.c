@@ -11,27 +11,27 @@ static bool is_in_base(uint32_t index) {
 
 bool dump_keeps_class(uint32_t index) {
     const Class *cls = index < class_index_end ? class_table[index] : NULL;
-    return is_in_base(index) || (cls && cls->has_mirror && cls->archive_key);
+    return is_in_base(index) || (cls && cls->is_published && cls->archive_key);
 }
 
 static const void *add_table(ArchiveWriter *writer, const void *data, size_t size) {
     return (const void *)(uintptr_t)writer_add(writer, SECTION_CLASSES, data, size).offset;
 }
 
-static Extent add_file(ArchiveWriter *writer, const ClassFile *file) {
-    Extent extent = writer_add(writer, SECTION_CLASSES, NULL, sizeof *file);
+static Slice add_file(ArchiveWriter *writer, const ClassFile *file) {
+    Slice slice = writer_add(writer, SECTION_CLASSES, NULL, sizeof *file);
     ClassFile copy = *file;
     copy.pool = add_table(writer, file->pool, file->pool_count * sizeof *file->pool);
     copy.bootstraps = add_table(writer, file->bootstraps, file->bootstrap_count * sizeof *file->bootstraps);
     copy.fields = add_table(writer, file->fields, file->field_count * sizeof *file->fields);
     copy.methods = add_table(writer, file->methods, file->method_count * sizeof *file->methods);
     copy.bytes = add_table(writer, file->bytes, file->length);
-    *(ClassFile *)writer_at(writer, SECTION_CLASSES, extent) = copy;
-    return extent;
+    *(ClassFile *)writer_at(writer, SECTION_CLASSES, slice) = copy;
+    return slice;
 }
 
 static uint32_t add_class(ArchiveWriter *writer, const Class *cls) {
-    Extent extent = writer_add(writer, SECTION_CLASSES, NULL, sizeof(ArchivedClass));
+    Slice slice = writer_add(writer, SECTION_CLASSES, NULL, sizeof(ArchivedClass));
     ArchivedClass record = {.key = cls->archive_key, .index = cls->index, .kind = cls->kind};
     record.parents = writer_add(writer, SECTION_CLASSES, NULL, archive_parent_count(cls) * sizeof(uint32_t));
     for (uint32_t i = 0; i < archive_parent_count(cls); i++)
@@ -40,8 +40,8 @@ static uint32_t add_class(ArchiveWriter *writer, const Class *cls) {
         record.file = add_file(writer, cls->file);
     if (cls->verified.data)
         record.verified = writer_add(writer, SECTION_CLASSES, cls->verified.data, cls->verified.length);
-    *(ArchivedClass *)writer_at(writer, SECTION_CLASSES, extent) = record;
-    return extent.offset;
+    *(ArchivedClass *)writer_at(writer, SECTION_CLASSES, slice) = record;
+    return slice.offset;
 }
 
 static void add_keys(ArchiveWriter *writer, const uint32_t *records) {

@@ -27,15 +27,16 @@ static void add_installed(MethodDump *dump, const CompiledCode *code) {
 static bool has_entry_for(const MethodDump *dump, int32_t loop_bci) {
     Bytes entries = {(const uint8_t *)buffer_string(&dump->entries), (uint32_t)dump->entries.length};
     FOR_EACH_ARCHIVED_CODE(entry, entries)
-        if (entry->loop_bci == loop_bci)
-            return true;
+    if (entry->loop_bci == loop_bci)
+        return true;
     return false;
 }
 
 // Code that this run had no use for may serve the next.
 static void add_waiting(MethodDump *dump, MethodRecord old) {
     FOR_EACH_ARCHIVED_CODE(entry, old.code) {
-        if (!archived_code_is_waiting(old.layer, entry) || has_entry_for(dump, entry->loop_bci) || !replay_names_only(archived_code_evidence(entry), dump_keeps_class))
+        if (!archived_code_is_waiting(old.layer, entry) || has_entry_for(dump, entry->loop_bci) ||
+            !replay_names_only(archived_code_evidence(entry), dump_keeps_class))
             continue;
         size_t start = dump->entries.length;
         buffer_append(&dump->entries, (Text){(const char *)entry, entry->size});
@@ -57,8 +58,10 @@ static ArchivedMethod add_method(MethodDump *dump, const Method *method) {
     add_waiting(dump, old);
 
     bool has_code = dump->entries.length > 0;
-    bool base_serves = old.profile.data && old.layer == LAYER_BASE && (!method->code || (has_code && !dump->has_fresh_code));
-    bool has_hardly_run = !has_code && !old.profile.data && (uint64_t)method->invocations + method->back_edges < FEWEST_COUNTS;
+    bool base_serves =
+        old.profile.data && old.layer == LAYER_BASE && (!method->code || (has_code && !dump->has_fresh_code));
+    bool has_hardly_run =
+        !has_code && !old.profile.data && (uint64_t)method->invocations + method->back_edges < FEWEST_COUNTS;
     if (base_serves || has_hardly_run) {
         dump->writer->compiled_count = compiled_before;
         return (ArchivedMethod){0};
@@ -67,14 +70,15 @@ static ArchivedMethod add_method(MethodDump *dump, const Method *method) {
         profile_record_write(method, &dump->profile);
     else
         buffer_append(&dump->profile, (Text){(const char *)old.profile.data, old.profile.length});
-    ArchivedMethod record = {.profile = writer_add(dump->writer, SECTION_METHODS, dump->profile.chars, dump->profile.length)};
+    ArchivedMethod record = {.profile =
+                                 writer_add(dump->writer, SECTION_METHODS, dump->profile.chars, dump->profile.length)};
     if (has_code)
         record.code = writer_add(dump->writer, SECTION_CODE, dump->entries.chars, dump->entries.length);
     return record;
 }
 
 static uint32_t add_class(MethodDump *dump, const Class *cls) {
-    Extent table = {0};
+    Slice table = {0};
     for (uint32_t i = 0; i < cls->method_count; i++) {
         ArchivedMethod record = add_method(dump, &cls->methods[i]);
         if (!record.profile.offset)

@@ -24,13 +24,13 @@ static void append_padded(Buffer *buffer, const void *data, size_t size) {
     append_zeros(buffer, align_up(size, ALIGNMENT) - (data ? size : 0));
 }
 
-Extent writer_add(ArchiveWriter *writer, Section section, const void *data, size_t size) {
+Slice writer_add(ArchiveWriter *writer, Section section, const void *data, size_t size) {
     Buffer *buffer = &writer->sections[section];
     if (buffer->length == 0)
         append_zeros(buffer, ALIGNMENT);
-    Extent extent = {(uint32_t)buffer->length, (uint32_t)size};
+    Slice slice = {(uint32_t)buffer->length, (uint32_t)size};
     append_padded(buffer, data, size);
-    return extent;
+    return slice;
 }
 
 void writer_set(ArchiveWriter *writer, Section section, const void *data, size_t size) {

@@ -12,12 +12,12 @@ typedef struct {
 } ArchiveWriter;
 
 // Appends at an aligned offset that is never 0. NULL as `data` appends zeros.
-Extent writer_add(ArchiveWriter *writer, Section section, const void *data, size_t size);
+Slice writer_add(ArchiveWriter *writer, Section section, const void *data, size_t size);
 // For a section that is one array, and so starts at offset 0.
 void writer_set(ArchiveWriter *writer, Section section, const void *data, size_t size);
 // Good until the section next grows.
-static inline void *writer_at(const ArchiveWriter *writer, Section section, Extent extent) {
-    return writer->sections[section].chars + extent.offset;
+static inline void *writer_at(const ArchiveWriter *writer, Section section, Slice slice) {
+    return writer->sections[section].chars + slice.offset;
 }
 
 // Nobody ever sees part of a file. False, with errno set, if it can't be written.

@@ -5,7 +5,8 @@
 Ref *card_objects;
 
 bool cards_setup(void) {
-    barriers.card_table = os_reserve_below(OS_LOW_LIMIT, align_up(card_of(region_start(regions.limit)), 2 * MB));
+    // Its size doesn't follow the heap's, so that its place, which archived code knows, is the same in every run.
+    barriers.card_table = os_reserve_below(OS_LOW_LIMIT, (size_t)1 << (32 + REF_SHIFT - CARD_SHIFT));
     card_objects = side_table_reserve(CARD_SHIFT - 2);
     return barriers.card_table != NULL;
 }

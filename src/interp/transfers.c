@@ -144,7 +144,10 @@ static Transfer call(Thread *t, Method *method, TransferKind kind) {
         return throwing;
     }
     if (method->kind == METHOD_BYTECODE) {
-        method_prepare(method);
+        if (!LOAD_ACQUIRE(method->code)) {
+            method_prepare(method);
+            compiled_method_is_first_called(t, method);
+        }
         if (is_hot(method) && !method->compiled)
             compiled_method_is_hot(t, method);
         if (may_run_code && LOAD_ACQUIRE(method->compiled)) {

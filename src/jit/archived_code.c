@@ -1,6 +1,6 @@
 // After its evidence an entry has, as variable-length numbers: the frame's words; the methods that scopes name; the
-// relocations, each with its kind, its offset and what it names; and the lengths of the sites, records and instructions,
-// which follow as they are.
+// relocations, each with its kind, its offset and what it names; and the lengths of the sites, records and
+// instructions, which follow as they are.
 #include "jit/archived_code.h"
 
 #include "archive/identity.h"
@@ -28,25 +28,29 @@ extern const uint8_t library_start[] __asm__("__ehdr_start") __attribute__((visi
 extern const uint8_t library_code_end[] __asm__("__etext") __attribute__((visibility("hidden")));
 
 uint64_t archived_code_environment(void) {
-    uint64_t words[] = {backend_environment(), (uintptr_t)class_table, (uintptr_t)barriers.card_table, options.inline_calls,
-                        options.use_intrinsics, options.escape_analysis, options.optimize_loops, options.deoptimize_a_lot,
-                        options.use_interpreter, compile_commands_count()};
+    uint64_t words[] = {backend_environment(),   (uintptr_t)class_table,   (uintptr_t)barriers.card_table,
+                        options.inline_calls,    options.use_intrinsics,   options.escape_analysis,
+                        options.optimize_loops,  options.deoptimize_a_lot, options.use_interpreter,
+                        compile_commands_count()};
     return archive_checksum(words, sizeof words, 0);
 }
 
 void archived_code_setup(void) {
     for (Layer layer = LAYER_BASE; layer < LAYER_COUNT; layer++) {
         Bytes section = archive_section(layer, SECTION_CODE);
-        if (section.length == 0)
+        if (section.length == 0 || !options.use_compiler)
             continue;
         if (*(const uint64_t *)section.data == archived_code_environment() && compile_commands_count() == 0)
             progress[layer] = memory_allocate((archives.layers[layer].header->compiled_count + 1) * sizeof(Progress));
         else
-            LOG(LOG_CDS, "Not using the %s layer's code: it is for another CPU, collector or set of options", layer == LAYER_TOP ? "top" : "base");
+            LOG(LOG_CDS, "Not using the %s layer's code: it is for another CPU, collector or set of options",
+                layer == LAYER_TOP ? "top" : "base");
     }
 }
 
-bool archived_code_is_waiting(Layer layer, const ArchivedCode *entry) { return progress[layer] && !progress[layer][entry->number].is_settled; }
+bool archived_code_is_waiting(Layer layer, const ArchivedCode *entry) {
+    return progress[layer] && !progress[layer][entry->number].is_settled;
+}
 
 // What a relative word is counted from, apart from the code's own place.
 static const uint8_t *anchor_of(RelocationKind kind, const CodeSpace *space) {
@@ -62,7 +66,9 @@ static bool write_relocation(RecordWriter *writer, const CompiledCode *code, Rel
     case RELOCATION_CLASS: record_write_number(writer, code_relocated_class(code, relocation)->index); break;
     case RELOCATION_METHOD: evidence_write_method(writer, meta_address((MetaPointer){word})); break;
     case RELOCATION_STUB:
-    case RELOCATION_OBJECT: record_write_number(writer, (uint32_t)(place + (int32_t)word - anchor_of(relocation.kind, &code->space))); break;
+    case RELOCATION_OBJECT:
+        record_write_number(writer, (uint32_t)(place + (int32_t)word - anchor_of(relocation.kind, &code->space)));
+        break;
     case RELOCATION_FUNCTION: {
         const uint8_t *function;
         memcpy(&function, place, sizeof function);
@@ -76,10 +82,14 @@ static bool write_relocation(RecordWriter *writer, const CompiledCode *code, Rel
 }
 
 static size_t relocated_bytes(RelocationKind kind) {
-    return kind == RELOCATION_FUNCTION ? sizeof(void *) : kind == RELOCATION_CLASS_INDEX || kind == RELOCATION_HEADER ? 0 : sizeof(uint32_t);
+    return kind == RELOCATION_FUNCTION                                   ? sizeof(void *)
+           : kind == RELOCATION_CLASS_INDEX || kind == RELOCATION_HEADER ? 0
+                                                                         : sizeof(uint32_t);
 }
 
-static void append(Buffer *buffer, const void *data, size_t size) { buffer_append(buffer, (Text){data, (uint32_t)size}); }
+static void append(Buffer *buffer, const void *data, size_t size) {
+    buffer_append(buffer, (Text){data, (uint32_t)size});
+}
 
 bool archived_code_write(const CompiledCode *code, uint32_t number, Buffer *entries) {
     const CodeDescription *description = &code->description;
@@ -105,7 +115,8 @@ bool archived_code_write(const CompiledCode *code, uint32_t number, Buffer *entr
     append(entries, code->space.start, code->space.size);
     // This process's addresses stay out of the file.
     char *instructions = entries->chars + entries->length - code->space.size;
-    for (const Relocation *one = description->relocations.items; one < description->relocations.items + description->relocations.count; one++)
+    for (const Relocation *one = description->relocations.items;
+         one < description->relocations.items + description->relocations.count; one++)
         memset(instructions + one->offset, 0, relocated_bytes(one->kind));
     append(entries, "\0\0\0", align_up(entries->length, 4) - entries->length);
     ((ArchivedCode *)(entries->chars + start))->size = (uint32_t)(entries->length - start);
@@ -129,7 +140,8 @@ static uint64_t read_relocated_value(RelocationKind kind, const uint8_t **cursor
 
 static UnpackedCode unpack(Arena *arena, Method *method, const ArchivedCode *entry) {
     const uint8_t *cursor = (const uint8_t *)(entry + 1) + entry->evidence_length;
-    CodeDescription description = {.method = method, .loop_bci = entry->loop_bci, .frame_words = (uint32_t)record_read_number(&cursor)};
+    CodeDescription description = {
+        .method = method, .loop_bci = entry->loop_bci, .frame_words = (uint32_t)record_read_number(&cursor)};
     description.methods.count = (uint32_t)record_read_number(&cursor);
     description.methods.items = ARENA_ARRAY(arena, Method *, description.methods.count);
     for (uint32_t i = 0; i < description.methods.count; i++)
@@ -139,7 +151,8 @@ static UnpackedCode unpack(Arena *arena, Method *method, const ArchivedCode *ent
     uint64_t *values = ARENA_ARRAY(arena, uint64_t, description.relocations.count);
     for (uint32_t i = 0; i < description.relocations.count; i++) {
         uint64_t word = record_read_number(&cursor);
-        description.relocations.items[i] = (Relocation){word % (1 << RELOCATION_KIND_BITS), word >> RELOCATION_KIND_BITS};
+        description.relocations.items[i] =
+            (Relocation){word % (1 << RELOCATION_KIND_BITS), word >> RELOCATION_KIND_BITS};
         values[i] = read_relocated_value(description.relocations.items[i].kind, &cursor);
     }
     description.sites.count = (uint32_t)record_read_number(&cursor);
@@ -151,7 +164,8 @@ static UnpackedCode unpack(Arena *arena, Method *method, const ArchivedCode *ent
 }
 
 static void relocate(const CompiledCode *code, const UnpackedCode *unpacked) {
-    uint8_t *instructions = memcpy(code_cache_writable(&code->space), unpacked->instructions.data, unpacked->instructions.length);
+    uint8_t *instructions =
+        memcpy(code_cache_writable(&code->space), unpacked->instructions.data, unpacked->instructions.length);
     for (uint32_t i = 0; i < unpacked->description.relocations.count; i++) {
         Relocation relocation = unpacked->description.relocations.items[i];
         uint64_t value = unpacked->values[i];
@@ -167,7 +181,8 @@ static bool install(const Replay *replay, Method *method, const ArchivedCode *en
     TRY(archived_code_is_waiting(layer, entry));
     for (uint32_t i = 0; i < replay->dependencies.count; i++)
         TRY(assumption_holds(&replay->dependencies.items[i], replay->objects.items));
-    CompiledCode *code = code_new(&unpacked.description, unpacked.instructions.length, replay->objects.items, replay->objects.count);
+    CompiledCode *code =
+        code_new(&unpacked.description, unpacked.instructions.length, replay->objects.items, replay->objects.count);
     TRY(code);
     relocate(code, &unpacked);
     code->evidence = archived_code_evidence(entry);
@@ -193,7 +208,8 @@ static ArchivedStatus attempt(Thread *t, Method *method, const ArchivedCode *ent
         return ARCHIVED_WAITING;
     own->is_settled = true;
     const uint8_t *obstacle = archived_code_evidence(entry).data + replay.obstacle + 1;
-    LOG(LOG_CDS_CODE, "%s %s, at evidence of kind %u", result == REPLAY_NOT_YET ? "gave up on" : "rejected", METHOD_NAME(method), obstacle[-1]);
+    LOG(LOG_CDS_CODE, "%s %s, at evidence of kind %u", result == REPLAY_NOT_YET ? "gave up on" : "rejected",
+        METHOD_NAME(method), obstacle[-1]);
     return ARCHIVED_NONE;
 }
 
@@ -202,7 +218,7 @@ ArchivedStatus archived_code_try(Thread *t, Method *method, int32_t loop_bci) {
         return ARCHIVED_NONE;
     MethodRecord record = archive_find_method(method);
     FOR_EACH_ARCHIVED_CODE(entry, record.code)
-        if (entry->loop_bci == loop_bci && archived_code_is_waiting(record.layer, entry))
-            return attempt(t, method, entry, record.layer);
+    if (entry->loop_bci == loop_bci && archived_code_is_waiting(record.layer, entry))
+        return attempt(t, method, entry, record.layer);
     return ARCHIVED_NONE;
 }

@@ -18,17 +18,20 @@ ArchivedStatus archived_code_try(Thread *t, Method *method, int32_t loop_bci);
 
 // A method's entry in the code section is a run of these, each followed by its evidence and then the rest.
 typedef struct {
-    uint32_t size; // of it all; a multiple of 4
+    uint32_t size;   // of it all; a multiple of 4
     uint32_t number; // in its layer
     int32_t loop_bci;
     uint32_t evidence_length;
 } ArchivedCode;
 
-#define FOR_EACH_ARCHIVED_CODE(entry, bytes)                                                                      \
-    for (const ArchivedCode *entry = (const ArchivedCode *)(bytes).data; (const uint8_t *)entry < (bytes).data + (bytes).length; \
+#define FOR_EACH_ARCHIVED_CODE(entry, bytes)                             \
+    for (const ArchivedCode *entry = (const ArchivedCode *)(bytes).data; \
+         (const uint8_t *)entry < (bytes).data + (bytes).length;         \
          entry = (const ArchivedCode *)((const uint8_t *)entry + entry->size))
 
-static inline Bytes archived_code_evidence(const ArchivedCode *entry) { return (Bytes){(const uint8_t *)(entry + 1), entry->evidence_length}; }
+static inline Bytes archived_code_evidence(const ArchivedCode *entry) {
+    return (Bytes){(const uint8_t *)(entry + 1), entry->evidence_length};
+}
 // Whether it fits this process and has not been found wrong, installed or given up on.
 bool archived_code_is_waiting(Layer layer, const ArchivedCode *entry);
 // Appends an entry for code that has evidence. False, with nothing appended, if it can't be moved to another process.

@@ -1,8 +1,10 @@
 #include "jit/broker.h"
+#include "archive/classes.h"
 #include "base/compile_commands.h"
 #include "classfile/opcodes.h"
 #include "code/compiled_code.h"
 #include "gc/barrier.h"
+#include "jit/evidence.h"
 #include "jit/graph.h"
 #include "runtime/assumptions.h"
 #include "runtime/linking.h"
@@ -35,10 +37,16 @@ static Object *object_of(const Broker *broker, const ObjectConstant *constant) {
     return deref(broker->objects.items[constant->number]);
 }
 
+static void keep_mirror(Broker *broker, const Class *klass) {
+    Object *mirror = class_mirror(klass);
+    evidence_mirror(klass, (Finding){TYPE_REFERENCE, object_value(mirror), object_constant(broker, mirror)->number});
+}
+
 // For a class that the method being compiled may not keep alive.
 static void keep_class(Broker *broker, const Class *klass) {
+    evidence_class(klass, CLASS_LINKED);
     if (!klass->loader->is_builtin || klass->is_weak)
-        object_constant(broker, class_mirror(klass));
+        keep_mirror(broker, klass);
 }
 
 static Node *constant_of_value(Broker *broker, BasicType type, Value value) {
@@ -47,7 +55,13 @@ static Node *constant_of_value(Broker *broker, BasicType type, Value value) {
     return constant_of(broker->graph, value_type_of(type), value.j);
 }
 
+static Finding finding_of(Broker *broker, BasicType type, Value value) {
+    const ObjectConstant *object = type == TYPE_REFERENCE ? object_constant(broker, value_object(value)) : NULL;
+    return (Finding){type, value, object ? object->number : 0};
+}
+
 Node *broker_mirror(Broker *broker, const Class *klass) {
+    keep_mirror(broker, klass);
     return constant_of_value(broker, TYPE_REFERENCE, object_value(class_mirror(klass)));
 }
 
@@ -71,8 +85,17 @@ Class *broker_common_class(Class *a, Class *b) {
     return a;
 }
 
-Class *broker_array_of(const Class *component) { return LOAD_ACQUIRE(component->array_class); }
-bool broker_is_initialized(const Class *klass) { return class_is_initialized(klass); }
+Class *broker_array_of(const Class *component) {
+    Class *array = LOAD_ACQUIRE(component->array_class);
+    evidence_class(array, CLASS_LOADED);
+    return array;
+}
+
+bool broker_is_initialized(const Class *klass) {
+    TRY(class_is_initialized(klass));
+    evidence_class(klass, CLASS_INITIALIZED);
+    return true;
+}
 
 Class *broker_declared_class(const Class *context, Text descriptor) {
     if (descriptor.chars[0] == '[') {
@@ -86,11 +109,20 @@ Class *broker_declared_class(const Class *context, Text descriptor) {
     Text name = text_slice(descriptor, 1, descriptor.length - 1);
     // No other loader may define a class in java.*.
     Class *klass = class_find_loaded(text_starts_with(name, TEXT("java/")) ? &boot_loader : context->loader, name);
-    return klass && !class_is_interface(klass) ? klass : NULL;
+    TRY_OR_NULL(klass && !class_is_interface(klass));
+    evidence_named_class(context, klass);
+    return klass;
 }
 
-Class *broker_pool_class(const Pool *pool, uint32_t index) { return peek_class(pool, index); }
-Field *broker_pool_field(const Pool *pool, uint32_t index) { return peek_field(pool, index); }
+static void *pool_metadata(const Pool *pool, uint32_t index) {
+    void *metadata = peek_metadata(pool, index);
+    if (metadata)
+        evidence_pool_entry(pool, index);
+    return metadata;
+}
+
+Class *broker_pool_class(const Pool *pool, uint32_t index) { return pool_metadata(pool, index); }
+Field *broker_pool_field(const Pool *pool, uint32_t index) { return pool_metadata(pool, index); }
 
 Node *broker_pool_constant(Broker *broker, const Pool *pool, uint32_t index) {
     const uint8_t *data = pool_data(pool->file, index);
@@ -104,7 +136,19 @@ Node *broker_pool_constant(Broker *broker, const Pool *pool, uint32_t index) {
     default: break;
     }
     Value value = {0};
-    return peek_constant(pool, index, &value) ? constant_of_value(broker, type, value) : NULL;
+    TRY_OR_NULL(peek_constant(pool, index, &value));
+    evidence_constant(pool, index, finding_of(broker, type, value));
+    return constant_of_value(broker, type, value);
+}
+
+// An archived profile has calls that the interpreter never linked in this run, because archived code made them.
+static Method *target_from_pool(const Pool *pool, Opcode opcode, uint32_t index, const Class *named) {
+    Method *method = peek_method(pool, index);
+    TRY_OR_NULL(method && !method_is_polymorphic(method) && method_is_static(method) == (opcode == OP_invokestatic));
+    bool needs_selecting = opcode == OP_invokespecial &&
+                           !(method->holder == named && method->kind != METHOD_ABSTRACT &&
+                             (method_is_constructor(method) || named == pool->owner || named == pool->owner->super));
+    return needs_selecting ? NULL : method;
 }
 
 LinkedSite broker_call_site(Broker *broker, const Method *method, uint32_t bci) {
@@ -112,22 +156,19 @@ LinkedSite broker_call_site(Broker *broker, const Method *method, uint32_t bci) 
     const uint8_t *instruction = method_code_info(method).bytecode + bci;
     uint32_t index = read_u16(instruction + 1);
     CallProfile *profile = profile_call(method, bci);
-    void *target = meta_address((MetaPointer){LOAD_ACQUIRE(profile->target.bits)});
+    Method *target = meta_address((MetaPointer){LOAD_ACQUIRE(profile->target.bits)});
     PoolMember member = pool_member(pool->file, index);
     LinkedSite site = {.descriptor = member.descriptor, .count = profile->count};
-    if (!target)
-        return site;
-    const Method *declared = *instruction == OP_invokevirtual ? peek_method(pool, index) : NULL;
-    if (*instruction == OP_invokedynamic ||
-        (declared && declared->kind == METHOD_NATIVE && method_is_polymorphic(declared))) {
-        const LinkedCall *linked = target;
+    const LinkedCall *linked = peek_linked_site(method, bci);
+    if (linked) {
+        Value appendix = object_value(linked->constant ? class_constant(pool->owner, linked->constant) : NULL);
+        evidence_linked_call(method, bci, linked->target, finding_of(broker, TYPE_REFERENCE, appendix));
         site.method = linked->target;
-        if (linked->target && linked->constant)
-            site.appendix =
-                constant_of_value(broker, TYPE_REFERENCE, object_value(class_constant(pool->owner, linked->constant)));
-    } else {
-        site.named = peek_class(pool, member.owner);
-        site.method = site.named ? target : NULL;
+        site.appendix = linked->constant ? constant_of_value(broker, TYPE_REFERENCE, appendix) : NULL;
+    } else if (*instruction != OP_invokedynamic && (site.named = peek_class(pool, member.owner))) {
+        site.method = target || !site.count ? target : target_from_pool(pool, *instruction, index, site.named);
+        if (site.method)
+            evidence_pool_entry(pool, index);
     }
     return site;
 }
@@ -155,6 +196,12 @@ SeenTypes broker_seen_casts(Broker *broker, const Method *method, uint32_t bci) 
     return seen_types(broker, *profile_cast(method, bci));
 }
 
+bool broker_has_run(const Method *method) {
+    if (!LOAD_ACQUIRE(method->code) && class_is_linked(method->holder) && archive_find_method(method).profile.data)
+        method_prepare(meta_address(meta_pointer(method)));
+    return LOAD_ACQUIRE(method->code) != NULL;
+}
+
 bool broker_may_compile(const Method *method) {
     return compile_commands_allow(symbol_text(method->holder->name), symbol_text(method->name));
 }
@@ -165,9 +212,9 @@ uint32_t broker_code_size(const Method *method) {
 }
 
 Method *broker_select(const Class *receiver, Method *resolved) {
-    return class_is_linked(receiver) && class_is_subtype(receiver, resolved->holder)
-               ? method_try_select(receiver, resolved)
-               : NULL;
+    TRY_OR_NULL(class_is_linked(receiver) && class_is_subtype(receiver, resolved->holder));
+    evidence_class(receiver, CLASS_LINKED);
+    return method_try_select(receiver, resolved);
 }
 
 static void depend(Broker *broker, Dependency dependency) {
@@ -225,29 +272,38 @@ bool broker_is_trusted_final(const Field *field) {
     return false;
 }
 
-static Node *stable_value(Broker *broker, const Object *object, size_t offset, BasicType type, uint32_t dimensions) {
-    Node *value = constant_of_value(broker, type, object_read(object, offset, type, true));
-    if (value->op == IR_OBJECT)
-        value->object->stable_dimensions = MAX(value->object->stable_dimensions, dimensions);
-    return node_is_constant(value, 0) ? NULL : value;
+// `field` is NULL for an element.
+static Node *read_constant(Broker *broker, const ObjectConstant *object, const Field *field, uint32_t offset,
+                           BasicType type, bool may_be_zero) {
+    Value value = object_read(object_of(broker, object), offset, type, true);
+    TRY_OR_NULL(value.bits || may_be_zero);
+    evidence_read(object->number, field, offset, finding_of(broker, type, value));
+    return constant_of_value(broker, type, value);
 }
 
-static Node *call_site_target(Broker *broker, const ObjectConstant *call_site) {
-    ObjectConstant *target = object_constant(broker, heap_load(object_of(broker, call_site), offsets.call_site_target));
+static Node *as_stable(Node *value, uint32_t dimensions) {
+    if (value && value->op == IR_OBJECT)
+        value->object->stable_dimensions = MAX(value->object->stable_dimensions, dimensions);
+    return value;
+}
+
+static Node *call_site_target(Broker *broker, const ObjectConstant *call_site, const Field *field) {
+    Node *target = read_constant(broker, call_site, field, field->offset, TYPE_REFERENCE, false);
     TRY_OR_NULL(target);
-    depend(broker, (Dependency){DEPENDENCY_CALL_SITE_TARGET, .call_site = call_site->number, .target = target->number});
-    return constant_object(broker->graph, target);
+    depend(broker,
+           (Dependency){DEPENDENCY_CALL_SITE_TARGET, .call_site = call_site->number, .target = target->object->number});
+    return target;
 }
 
 Node *broker_constant_field(Broker *broker, const ObjectConstant *object, const Field *field) {
     const Class *holder = field->holder;
     bool is_static = field_is_static(field);
-    TRY_OR_NULL(is_static ? class_is_initialized(holder) : class_is_subtype(object->klass, holder));
+    TRY_OR_NULL(is_static ? broker_is_initialized(holder) : class_is_subtype(object->klass, holder));
     if (holder == library.classes.CallSite && !is_static && field->offset == offsets.call_site_target)
-        return call_site_target(broker, object);
+        return call_site_target(broker, object, field);
     if (field->annotations & ANNOTATION_STABLE) {
         uint32_t dimensions = (uint32_t)strspn(field->descriptor->chars, "[");
-        Node *value = stable_value(broker, object_of(broker, object), field->offset, field->type, dimensions);
+        Node *value = as_stable(read_constant(broker, object, field, field->offset, field->type, false), dimensions);
         if (value || !(field->flags & ACC_FINAL))
             return value;
     }
@@ -255,29 +311,28 @@ Node *broker_constant_field(Broker *broker, const ObjectConstant *object, const 
     bool is_component = holder == library.classes.Class && field->offset == offsets.mirror_component;
     TRY_OR_NULL(is_static ? (field->flags & ACC_FINAL) && holder != library.classes.System
                           : is_component || broker_is_trusted_final(field));
-    return constant_of_value(broker, field->type,
-                             object_read(object_of(broker, object), field->offset, field->type, true));
+    return read_constant(broker, object, field, field->offset, field->type, true);
 }
 
 int32_t broker_array_length(const Broker *broker, const ObjectConstant *array) {
-    return class_is_array(array->klass) ? array_length(object_of(broker, array)) : 0;
+    TRY_OR(class_is_array(array->klass), 0);
+    int32_t length = array_length(object_of(broker, array));
+    evidence_read(array->number, NULL, ARRAY_LENGTH_OFFSET, (Finding){TYPE_INT, int_value(length)});
+    return length;
 }
 
 Node *broker_constant_element(Broker *broker, const ObjectConstant *array, int64_t index) {
     TRY_OR_NULL(array->stable_dimensions && index >= 0 && index < broker_array_length(broker, array));
     BasicType type = array->klass->element_type;
     size_t offset = ARRAY_DATA_OFFSET + ((size_t)index << type_log2_size(type));
-    return stable_value(broker, object_of(broker, array), offset, type, array->stable_dimensions - 1);
+    TRY_OR_NULL(offset <= UINT32_MAX);
+    return as_stable(read_constant(broker, array, NULL, (uint32_t)offset, type, false), array->stable_dimensions - 1);
 }
 
 Method *broker_member_target(Broker *broker, const ObjectConstant *object) {
-    Object *member = object_of(broker, object);
-    if (class_is_subtype(object->klass, library.classes.MethodHandle))
-        member = heap_load(heap_load(member, offsets.method_handle_form), offsets.lambda_form_entry);
-    TRY_OR_NULL(object_is_instance(member, library.classes.MemberName));
-    Object *resolved = heap_load(member, offsets.member_name_method);
-    TRY_OR_NULL(resolved);
-    Method *target = OBJECT_FIELD(Method *, resolved, offsets.resolved_method_target);
+    Method *target = member_target_of(object_of(broker, object));
+    TRY_OR_NULL(target);
+    evidence_member(object->number, target);
     keep_class(broker, target->holder);
     return target;
 }

@@ -75,8 +75,8 @@ static inline bool broker_has_trapped(const Method *method, uint32_t bci, DeoptR
 static inline bool broker_has_thrown(const Method *method, uint32_t bci) {
     return broker_has_trapped(method, bci, DEOPT_EXCEPTION);
 }
-// Whether the method has ever been called, and so has a profile.
-static inline bool broker_has_run(const Method *method) { return LOAD_ACQUIRE(method->code) != NULL; }
+// Whether the method has ever been called, in this run or an archived one, and so has a profile.
+bool broker_has_run(const Method *method);
 // Whether the options let the method be compiled or inlined.
 bool broker_may_compile(const Method *method);
 // The bytes of the method's own compiled code, or 0.

@@ -4,6 +4,7 @@
 #include "jit/backend.h"
 #include "jit/broker.h"
 #include "jit/build.h"
+#include "jit/evidence.h"
 #include "jit/graph.h"
 #include "jit/passes.h"
 #include "os/machine.h"
@@ -69,24 +70,32 @@ static MachineCode *generate(Graph *graph, const char *name) {
     return backend_generate(graph);
 }
 
-static CompileResult compile_named(Thread *t, CompileTask task, const char *name, const char **refusal) {
-    HANDLE_SCOPE(t);
-    SCRATCH_ARENA(arena);
-    Broker broker = {.thread = t};
-    Graph *graph = broker.graph = graph_new(&arena, &broker, task.method, task.osr_bci);
+static CompiledCode *build_and_install(Broker *broker, CompileTask task, const char *name, const char **refusal) {
+    Thread *t = broker->thread;
+    Graph *graph = broker->graph;
     *refusal = build_graph(graph, task.osr_locks);
     if (*refusal)
-        return COMPILE_REFUSED;
+        return NULL;
     thread_enter_safe(t);
     MachineCode *code = generate(graph, name);
     thread_leave_safe(t);
     if (!code) {
         *refusal = "the back end can't express it";
-        return COMPILE_REFUSED;
+        return NULL;
     }
-    return backend_install(t, graph, code, broker.objects.items, broker.dependencies.items, broker.dependencies.count)
-               ? COMPILE_INSTALLED
-               : COMPILE_STALE;
+    return backend_install(t, graph, code, broker->objects.items, broker->dependencies.items,
+                           broker->dependencies.count);
+}
+
+static CompileResult compile_named(Thread *t, CompileTask task, const char *name, const char **refusal) {
+    HANDLE_SCOPE(t);
+    SCRATCH_ARENA(arena);
+    Broker broker = {.thread = t};
+    evidence_begin(&arena);
+    broker.graph = graph_new(&arena, &broker, task.method, task.osr_bci);
+    CompiledCode *code = build_and_install(&broker, task, name, refusal);
+    evidence_end(code, broker.dependencies.items, broker.dependencies.count);
+    return code ? COMPILE_INSTALLED : *refusal ? COMPILE_REFUSED : COMPILE_STALE;
 }
 
 CompileResult compile(Thread *t, CompileTask task) {

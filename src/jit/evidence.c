@@ -38,30 +38,33 @@ static void write_numbers(RecordWriter *writer, const uint64_t *numbers, size_t 
     for (size_t i = 0; i < count; i++)
         record_write_number(writer, numbers[i]);
 }
-#define WRITE(part, ...) write_numbers(&recording->part, (uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
+#define WRITE(part, ...) \
+    write_numbers(&recording->part, (uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
 
 void evidence_class(const Class *cls, ClassState reached) {
     if (cls && is_new(EVIDENCE_CLASS, cls->index, reached))
         WRITE(classes, EVIDENCE_CLASS, cls->index, reached);
 }
 
-static void note_as_it_is(const Class *cls) { evidence_class(cls, class_is_linked(cls) ? CLASS_LINKED : CLASS_LOADED); }
-
 void evidence_named_class(const Class *context, const Class *found) {
     evidence_class(found, CLASS_LOADED);
-    if (text_starts_with(symbol_text(found->name), TEXT("java/")) || !is_new(EVIDENCE_NAMED_CLASS, context->index, found->index))
+    if (text_starts_with(symbol_text(found->name), TEXT("java/")) ||
+        !is_new(EVIDENCE_NAMED_CLASS, context->index, found->index))
         return;
     evidence_class(context, CLASS_LOADED);
     WRITE(classes, EVIDENCE_NAMED_CLASS, context->index, found->index);
 }
 
 // A member follows from the identity of the class that is named, so only that is recorded.
-void evidence_pool_entry(const Class *holder, uint32_t index) {
+void evidence_pool_entry(const Pool *pool, uint32_t index) {
+    const Class *holder = pool->owner;
     if (!is_new(EVIDENCE_POOL_ENTRY, holder->index, index))
         return;
-    const Class *named = peek_class(holder, pool_tag(holder->file, index) == POOL_CLASS ? index : read_u16(pool_data(holder->file, index)));
+    const Class *named =
+        peek_class(pool, pool_tag(pool->file, index) == POOL_CLASS ? index : read_u16(pool_data(pool->file, index)));
     evidence_class(holder, CLASS_LINKED);
-    note_as_it_is(named);
+    REQUIRE(named);
+    evidence_class(named, class_is_linked(named) ? CLASS_LINKED : CLASS_LOADED);
     WRITE(classes, EVIDENCE_POOL_ENTRY, holder->index, index, named->index);
 }
 
@@ -73,7 +76,7 @@ static void write_text(RecordWriter *writer, const Symbol *symbol) {
 
 void evidence_write_method(RecordWriter *writer, const Method *method) {
     record_write_number(writer, method->holder->index);
-    record_write_number(writer, method->info ? (uint64_t)(method - method->holder->methods) : INTRINSIC_METHOD);
+    record_write_number(writer, method->info ? (uint64_t)(method - method->pool->methods) : INTRINSIC_METHOD);
     if (!method->info) {
         write_text(writer, method->name);
         write_text(writer, method->descriptor);
@@ -103,14 +106,15 @@ static void write_value(Finding found, bool is_public) {
     WRITE(objects, cls->index, mirrored ? mirrored->index : 0);
 }
 
-void evidence_constant(const Class *holder, uint32_t index, Finding found) {
-    if (pool_tag(holder->file, index) == POOL_CLASS)
-        evidence_pool_entry(holder, index);
+void evidence_constant(const Pool *pool, uint32_t index, Finding found) {
+    const Class *holder = pool->owner;
+    if (pool_tag(pool->file, index) == POOL_CLASS)
+        evidence_pool_entry(pool, index);
     if (!is_new(EVIDENCE_CONSTANT, holder->index, index))
         return;
     evidence_class(holder, CLASS_LINKED);
     WRITE(objects, EVIDENCE_CONSTANT, holder->index, index, found.type);
-    write_value(found, pool_tag(holder->file, index) == POOL_STRING);
+    write_value(found, pool_tag(pool->file, index) == POOL_STRING);
 }
 
 void evidence_mirror(const Class *cls, Finding found) {
@@ -122,7 +126,7 @@ void evidence_mirror(const Class *cls, Finding found) {
 }
 
 void evidence_linked_call(const Method *method, uint32_t bci, const Method *target, Finding appendix) {
-    if (!is_new(EVIDENCE_LINKED_CALL, method->holder->index, (uint32_t)(method - method->holder->methods) << 16 | bci))
+    if (!is_new(EVIDENCE_LINKED_CALL, method->holder->index, (uint32_t)(method - method->pool->methods) << 16 | bci))
         return;
     WRITE(objects, EVIDENCE_LINKED_CALL);
     write_method(method);

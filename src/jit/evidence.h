@@ -1,6 +1,7 @@
 // evidence.h: the broker's record of the answers that compiled code relies on. In a later process the code may be
-// installed once asking again gives the same answers. A class is named by its index, and an object by how it was reached.
-// No value that the program computed is recorded: code that folds one gets no evidence, and so is not archived.
+// installed once asking again gives the same answers. A class is named by its index, and an object by how it was
+// reached. No value that the program computed is recorded: code that folds one gets no evidence, and so is not
+// archived.
 #pragma once
 
 #include "code/compiled_code.h"
@@ -10,7 +11,7 @@ typedef enum {
     EVIDENCE_CLASS,       // class, ClassState that it has reached
     EVIDENCE_NAMED_CLASS, // class, the class that its loader knows by that one's name
     EVIDENCE_POOL_ENTRY,  // class, pool index of a class or member, the class that the entry names
-    EVIDENCE_CONSTANT,    // class, pool index, value
+    EVIDENCE_CONSTANT,    // class, pool index, BasicType, value
     EVIDENCE_MIRROR,      // class, value
     EVIDENCE_LINKED_CALL, // method, bci, target method, value of the appendix
     EVIDENCE_READ,        // object, offset, BasicType, value
@@ -27,7 +28,7 @@ void evidence_end(CompiledCode *code, const Dependency *dependencies, uint32_t c
 
 void evidence_class(const Class *cls, ClassState reached);
 void evidence_named_class(const Class *context, const Class *found);
-void evidence_pool_entry(const Class *holder, uint32_t index);
+void evidence_pool_entry(const Pool *pool, uint32_t index);
 
 // What was found. `number` is an object's place in the code's table.
 typedef struct {
@@ -36,7 +37,7 @@ typedef struct {
     uint32_t number;
 } Finding;
 
-void evidence_constant(const Class *holder, uint32_t index, Finding found);
+void evidence_constant(const Pool *pool, uint32_t index, Finding found);
 void evidence_mirror(const Class *cls, Finding found);
 void evidence_linked_call(const Method *method, uint32_t bci, const Method *target, Finding appendix);
 // `field` is NULL for an array's length or element.

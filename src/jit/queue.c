@@ -1,5 +1,6 @@
 // queue.c: decides when to compile, and runs the compiler's thread, which starts with the first request.
 #include "base/options.h"
+#include "jit/archived_code.h"
 #include "jit/compiler.h"
 #include "jit/ir.h"
 #include "os/sync.h"
@@ -115,7 +116,11 @@ void compiled_start(UNUSED Thread *t) {
     compile_at_first_call = queue.is_open && !options.use_interpreter;
 }
 
+void compiled_method_is_first_called(Thread *t, Method *method) { archived_code_try(t, method, NOT_A_LOOP); }
+
 void compiled_method_is_hot(Thread *t, Method *method) {
+    if (archived_code_try(t, method, NOT_A_LOOP) != ARCHIVED_NONE)
+        return;
     bool is_due = compile_at_first_call && method->recompilations < FIRST_CALL_COMPILATIONS;
     if (queue.is_open && (is_due || heat_of(method) >= scaled(method, options.compile_threshold)))
         request_compilation(t, (CompileTask){method, NOT_OSR, 0});
@@ -132,7 +137,8 @@ bool compiled_enter_loop(Thread *t, Transfer *transfer) {
     uint64_t threshold = scaled(method, compile_at_first_call ? BACK_EDGE_PERIOD : options.loop_threshold);
     bool is_long =
         method->back_edges / BACK_EDGE_PERIOD >= method->invocations || !(method->compile_state & METHOD_QUEUED);
-    if (method->back_edges >= threshold && is_long && !code_for_loop(method, bci))
+    if (archived_code_try(t, method, (int32_t)bci) == ARCHIVED_NONE && method->back_edges >= threshold && is_long &&
+        !code_for_loop(method, bci))
         request_compilation(
             t, (CompileTask){method, (int32_t)bci, frame->lock_count + (method->flags & ACC_SYNCHRONIZED ? 1U : 0)});
     const CompiledCode *code = code_for_loop(method, bci);

@@ -1,13 +1,13 @@
 #include "jit/replay.h"
 
 #include "archive/classes.h"
-#include "classfile/opcodes.h"
-#include "gc/heap.h"
+#include "gc/barrier.h"
+#include "gc/host.h"
 #include "jit/evidence.h"
 #include "model/library.h"
+#include "runtime/access.h"
 #include "runtime/loading.h"
 #include "runtime/member_name.h"
-#include "runtime/members.h"
 #include "runtime/method_handles.h"
 #include "runtime/objects.h"
 #include "runtime/resolve.h"
@@ -40,13 +40,14 @@ static Class *present_class(Thread *t, uint32_t index) {
     Class *cls = LOAD_ACQUIRE(class_table[index]);
     ClassRecord archived = cls ? (ClassRecord){0} : archive_class_at(index);
     if (archived.record && archived.record->kind == CLASS_ARRAY) {
-        const uint32_t *parent = (const uint32_t *)archive_extent(archived.layer, SECTION_CLASSES, archived.record->parents).data;
+        const uint32_t *parent =
+            (const uint32_t *)archive_slice(archived.layer, SECTION_CLASSES, archived.record->parents).data;
         Class *component = present_class(t, *parent >> 1);
         if (component && !class_array_of(t, component))
             exception_take(t);
         cls = LOAD_ACQUIRE(class_table[index]);
     }
-    TRY_OR_NULL(cls && LOAD_ACQUIRE(cls->is_published));
+    TRY_OR_NULL(cls && LOAD_ACQUIRE(cls->is_published) && !cls->redefinition);
     if (!class_is_permanent(cls))
         handle_new(t, class_mirror(cls));
     return cls;
@@ -73,19 +74,22 @@ static bool knows_nest_host(const Class *cls) {
 }
 
 static ReplayResult resolve_named_class(Thread *t, Class *holder, uint32_t index, const Class *named) {
-    if (!LOAD_ACQUIRE(holder->resolved[index])) {
+    if (!LOAD_ACQUIRE(holder->pool.resolved[index])) {
         // A security manager is asked at each resolution.
-        bool is_watched = holder->loader != &boot_loader && heap_load(class_mirror(library.classes.System), offsets.system_security);
-        ReplayResult known = index == holder->file->this_class ? REPLAY_HOLDS : is_watched ? REPLAY_NOT_YET : known_as(holder, named);
+        bool is_watched =
+            holder->loader != &boot_loader && heap_load(class_mirror(library.classes.System), offsets.system_security);
+        ReplayResult known = index == holder->file->this_class ? REPLAY_HOLDS
+                             : is_watched                      ? REPLAY_NOT_YET
+                                                               : known_as(holder, named);
         if (known != REPLAY_HOLDS)
             return known;
         // A module may yet open the package, and a failure would be remembered.
         if (!access_to_class_is_allowed(holder, named))
             return REPLAY_NOT_YET;
-        if (!resolve_class(t, holder, index))
+        if (!resolve_class(t, &holder->pool, index))
             exception_take(t);
     }
-    return same(peek_class(holder, index) == named);
+    return same(peek_class(&holder->pool, index) == named);
 }
 
 static ReplayResult replay_pool_entry(Thread *t, const uint8_t **cursor) {
@@ -93,12 +97,15 @@ static ReplayResult replay_pool_entry(Thread *t, const uint8_t **cursor) {
     uint32_t index = read_small(cursor);
     const Class *named = read_class(cursor);
     PoolTag tag = pool_tag(holder->file, index);
-    ReplayResult result = resolve_named_class(t, holder, tag == POOL_CLASS ? index : read_u16(pool_data(holder->file, index)), named);
-    if (result != REPLAY_HOLDS || LOAD_ACQUIRE(holder->resolved[index]))
+    ReplayResult result =
+        resolve_named_class(t, holder, tag == POOL_CLASS ? index : read_u16(pool_data(holder->file, index)), named);
+    if (result != REPLAY_HOLDS || LOAD_ACQUIRE(holder->pool.resolved[index]))
         return result;
-    if (named != holder && named->file && class_same_package(holder, named) && !(knows_nest_host(holder) && knows_nest_host(named)))
+    if (named != holder && named->file && class_same_package(holder, named) &&
+        !(knows_nest_host(holder) && knows_nest_host(named)))
         return REPLAY_NOT_YET;
-    bool is_resolved = tag == POOL_FIELD ? resolve_field(t, holder, index) != NULL : resolve_method(t, holder, index) != NULL;
+    bool is_resolved = tag == POOL_FIELD ? resolve_field(t, &holder->pool, index) != NULL
+                                         : resolve_method(t, &holder->pool, index) != NULL;
     exception_take(t);
     return same(is_resolved);
 }
@@ -130,7 +137,9 @@ static ReplayResult replay_constant(Replay *replay, const uint8_t **cursor) {
     uint32_t index = read_small(cursor);
     BasicType type = read_small(cursor);
     Value value = {0};
-    bool is_known = pool_tag(holder->file, index) == POOL_STRING ? resolve_constant(replay->thread, holder, index, &value) : peek_constant(holder, index, &value);
+    bool is_known = pool_tag(holder->file, index) == POOL_STRING
+                        ? resolve_constant(replay->thread, &holder->pool, index, &value)
+                        : peek_constant(&holder->pool, index, &value);
     exception_take(replay->thread);
     return is_known ? compare(replay, cursor, type, value) : REPLAY_NOT_YET;
 }
@@ -143,7 +152,8 @@ static ReplayResult replay_linked_call(Replay *replay, const uint8_t **cursor) {
         return REPLAY_NOT_YET;
     if (linked->target != replay_read_method(cursor))
         return REPLAY_DIFFERS;
-    return compare(replay, cursor, TYPE_REFERENCE, object_value(linked->constant ? class_constant(method->holder, linked->constant) : NULL));
+    return compare(replay, cursor, TYPE_REFERENCE,
+                   object_value(linked->constant ? class_constant(method->holder, linked->constant) : NULL));
 }
 
 // The object's class has been checked, and so has an array's length, which is recorded before its elements.

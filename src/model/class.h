@@ -99,6 +99,7 @@ struct Class {
     bool is_hidden, has_finalizer, is_cloneable;
     bool is_weak; // a hidden class that may be unloaded before its loader, or an array of one
     bool declares_default_methods;
+    bool is_published;         // its definition has succeeded
     uint16_t source_modifiers; // jdk/'s own: 0 until Class.getModifiers is asked. Changes
     bool has_mirror;           // false while it is being built; from then on, a null mirror means that it is dead
     bool has_dispatch_tables;  // set under class_hierarchy_lock, just before it is linked

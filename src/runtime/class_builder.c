@@ -240,7 +240,7 @@ Class *class_build(Thread *t, const ClassDefinition *definition, const ParsedCla
     cls->file = keep_file(space, parsed, definition->bytes_are_permanent);
     cls->archive_key = parsed->archive_key;
     if (parsed->archived.record)
-        cls->verified = archive_extent(parsed->archived.layer, SECTION_CLASSES, parsed->archived.record->verified);
+        cls->verified = archive_slice(parsed->archived.layer, SECTION_CLASSES, parsed->archived.record->verified);
     cls->flags = file->flags;
     cls->super = super;
     cls->interface_count = file->interface_count;
@@ -299,6 +299,7 @@ Class *class_build_primitive(Thread *t, BasicType type) {
     cls->package = library.classes.Object->package;
     cls->flags = ACC_PUBLIC | ACC_ABSTRACT | ACC_FINAL;
     cls->state = CLASS_INITIALIZED;
+    cls->is_published = true;
     build_display(cls, NULL, true);
     return finish(t, cls);
 }

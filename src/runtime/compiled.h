@@ -46,10 +46,11 @@ Transfer compiled_throw(Thread *t);
 
 // The interpreter counts in Method.invocations and back_edges, and calls these at every multiple of the period,
 // or at every call while the JIT has compile_at_first_call set. They may poll and never throw.
-enum { INVOCATION_PERIOD = 128, BACK_EDGE_PERIOD = 1024 };
+enum { INVOCATION_PERIOD = 16, BACK_EDGE_PERIOD = 1024 };
 extern bool compile_at_first_call;
 // t->top is the method's new frame, at bci 0 and not yet locked. If the method has code afterwards, that runs instead.
 void compiled_method_is_hot(Thread *t, Method *method);
+void compiled_method_is_first_called(Thread *t, Method *method);
 // t->top is at the target of a backward branch. True if compiled code took the frame over, with the locks that it
 // holds, and has run; the frame is then gone, and `transfer` is what to do next.
 bool compiled_enter_loop(Thread *t, Transfer *transfer);

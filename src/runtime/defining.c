@@ -224,6 +224,7 @@ static void announce(const ClassDefinition *definition, Class *cls, ClassRecord 
         source = archived.layer == LAYER_TOP ? "shared objects file (top)" : "shared objects file";
     if (!cls->is_weak)
         loader_hold(cls);
+    STORE_RELEASE(cls->is_published, true);
     __atomic_fetch_add(&class_counts.loaded, 1, __ATOMIC_RELAXED);
     LOG(LOG_CLASS_LOAD, "%s source: %s", CLASS_NAME(cls), source);
 }

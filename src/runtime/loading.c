@@ -59,6 +59,12 @@ static Class *load_from_loader(Thread *t, Loader *loader, Text name) {
     return cls;
 }
 
+Class *class_find_known(const Loader *loader, Text name) {
+    Class *cls = class_find_loaded(loader, name);
+    return !cls && loader->is_builtin && text_starts_with(name, TEXT("java/")) ? class_find_loaded(&boot_loader, name)
+                                                                               : cls;
+}
+
 // A missing class gives NULL, with the loader's own exception or with none.
 static Class *find_instance_class(Thread *t, Loader *loader, Text name) {
     if (loader->is_reflection)
@@ -66,6 +72,8 @@ static Class *find_instance_class(Thread *t, Loader *loader, Text name) {
     Class *cls = class_find_loaded(loader, name);
     if (cls)
         return cls;
+    if (loader != &boot_loader && (cls = class_find_known(loader, name)))
+        return loader_record(t, loader, cls);
     TRY_OR_NULL(class_check_circularity(t, loader, name));
     return loader == &boot_loader ? load_from_boot_path(t, name) : load_from_loader(t, loader, name);
 }
@@ -143,5 +151,6 @@ Class *class_array_of(Thread *t, Class *component) {
         return array;
     }
     heap_store(deref(mirror), offsets.mirror_array_mirror, class_mirror(made));
+    STORE_RELEASE(made->is_published, true);
     return made;
 }

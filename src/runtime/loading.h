@@ -12,6 +12,8 @@ void loader_append_name(Buffer *buffer, const Loader *loader);
 
 // What the loader has defined or been asked for already, or NULL. Never polls, and makes no array class.
 Class *class_find_loaded(const Loader *loader, Text name);
+// The same, with what a built-in loader is sure to answer: the boot loader's class, for a name in java.*.
+Class *class_find_known(const Loader *loader, Text name);
 // A missing class is a NoClassDefFoundError.
 Class *class_load(Thread *t, Loader *loader, Text name);
 // A missing class is a ClassNotFoundException, as for Class.forName.

@@ -111,3 +111,9 @@ Method *member_name_method(const Object *member) {
     const Object *resolved = heap_load(member, offsets.member_name_method);
     return resolved ? OBJECT_FIELD(Method *, resolved, offsets.resolved_method_target) : NULL;
 }
+
+Method *member_target_of(const Object *object) {
+    if (object_is_instance(object, library.classes.MethodHandle))
+        object = heap_load(heap_load(object, offsets.method_handle_form), offsets.lambda_form_entry);
+    return object_is_instance(object, library.classes.MemberName) ? member_name_method(object) : NULL;
+}

@@ -42,3 +42,5 @@ MUST_CHECK bool member_name_set_method(Thread *t, Handle member, Method *method,
 HandleKind member_name_kind(const Object *member);
 Field *member_name_field(const Object *member);
 Method *member_name_method(const Object *member);
+// The method that a MemberName names, or that a MethodHandle's form runs. NULL if there is none.
+Method *member_target_of(const Object *object);

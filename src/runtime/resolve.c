@@ -1,5 +1,6 @@
 #include "runtime/resolve.h"
 
+#include "classfile/opcodes.h"
 #include "gc/barrier.h"
 #include "model/library.h"
 #include "runtime/access.h"
@@ -195,4 +196,13 @@ bool resolve_constant(Thread *t, Pool *pool, uint32_t index, Value *value) {
     TRY(pool_tag(pool->file, index) == POOL_CLASS ? resolve_class(t, pool, index) != NULL
                                                   : resolve_object(t, pool, index));
     return peek_constant(pool, index, value);
+}
+
+const LinkedCall *peek_linked_site(const Method *method, uint32_t bci) {
+    const uint8_t *instruction = method_code_info(method).bytecode + bci;
+    if (*instruction != OP_invokedynamic)
+        return peek_polymorphic_call(method->pool, read_u16(instruction + 1));
+    TRY_OR_NULL(LOAD_ACQUIRE(method->code));
+    const LinkedCall *linked = meta_address((MetaPointer){LOAD_ACQUIRE(profile_call(method, bci)->target.bits)});
+    return linked && linked->target ? linked : NULL;
 }

@@ -25,6 +25,8 @@ static inline Class *peek_class(const Pool *pool, uint32_t index) { return peek_
 static inline Field *peek_field(const Pool *pool, uint32_t index) { return peek_metadata(pool, index); }
 Method *peek_method(const Pool *pool, uint32_t index);
 const LinkedCall *peek_polymorphic_call(const Pool *pool, uint32_t index);
+// For the invoke at `bci`, if the library links it and has done so with success.
+const LinkedCall *peek_linked_site(const Method *method, uint32_t bci);
 // The caller is RUNNING.
 bool peek_constant(const Pool *pool, uint32_t index, Value *value);
 

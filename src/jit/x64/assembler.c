@@ -76,7 +76,9 @@ Label asm_label(Assembler *a) {
     return (Label){a->labels.count};
 }
 
-void asm_bind(Assembler *a, Label label) { a->labels.items[label.id - 1] = (AsmPlace){a->bytes.count, a->fixups.count}; }
+void asm_bind(Assembler *a, Label label) {
+    a->labels.items[label.id - 1] = (AsmPlace){a->bytes.count, a->fixups.count};
+}
 
 Label asm_here(Assembler *a) {
     Label label = asm_label(a);
@@ -131,7 +133,8 @@ static uint32_t extension_bits(Width width, uint32_t reg, Operand operand) {
 // Without a REX prefix the byte registers 4 to 7 are ah to bh.
 static bool byte_needs_rex(uint32_t reg) { return reg >= RSP && reg <= RDI; }
 
-static void encode(Assembler *a, Encoding encoding, Width width, uint32_t reg, Operand operand, uint32_t immediate_size) {
+static void encode(Assembler *a, Encoding encoding, Width width, uint32_t reg, Operand operand,
+                   uint32_t immediate_size) {
     make_room(a, LONGEST_INSTRUCTION);
     if (width == W16)
         put(a, 0x66);
@@ -355,6 +358,16 @@ static void write_jump(const Assembler *a, const AsmFixup *jump, uint8_t *destin
                                ? (jump->condition == CC_ALWAYS ? 0xeb : 0x70U | jump->condition) | distance << 8
                                : long_jump_opcode(jump->condition) | distance << 8 * (jump->size - 4);
     memcpy(destination, &instruction, jump->size);
+}
+
+uint32_t asm_next_outward_word(const Assembler *a, uint32_t *cursor, bool *is_in_table) {
+    while (*cursor < a->fixups.count) {
+        const AsmFixup *fixup = &a->fixups.items[(*cursor)++];
+        *is_in_table = fixup->kind == FIXUP_TABLE;
+        if (*is_in_table || fixup->kind == FIXUP_OUTSIDE)
+            return fixup->position + fixup->shift;
+    }
+    return 0;
 }
 
 static int64_t patched_value(const Assembler *a, const AsmFixup *fixup, const uint8_t *address, const uint8_t *table) {

@@ -1,5 +1,6 @@
 #include "jit/backend.h"
 
+#include "archive/identity.h"
 #include "jit/x64/generate.h"
 #include "runtime/assumptions.h"
 
@@ -23,6 +24,8 @@ bool backend_supports(IrOp op) {
     default: return true;
     }
 }
+
+uint64_t backend_environment(void) { return archive_checksum(cpu_features(), sizeof(CpuFeatures), 0); }
 
 MachineCode *backend_generate(Graph *graph) {
     Arena *arena = graph->arena;

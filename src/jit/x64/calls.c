@@ -37,7 +37,9 @@ static void emit_java_call(Emitter *e, const Node *node) {
 }
 
 static Operand function_operand(Emitter *e, const Node *node) {
-    return x64_pool_operand(e, (uintptr_t)node->call.function);
+    Operand operand = x64_pool_operand(e, (uintptr_t)node->call.function);
+    FOR_EACH_ITEM(entry, e->pool) entry->is_function |= entry->bits == (uintptr_t)node->call.function;
+    return operand;
 }
 
 static void emit_leaf_call(Emitter *e, const Node *node) {

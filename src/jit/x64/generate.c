@@ -1,5 +1,6 @@
 // generate.c: walks the laid-out blocks, and adds the prologue, the detours and the constant pool.
 #include "jit/x64/generate.h"
+#include "archive/archive.h"
 
 // A frame up to this size may reach into the slack below the stack's limit.
 #define UNCHECKED_REACH (4 * KB)
@@ -174,6 +175,17 @@ static void finish_description(Emitter *e) {
         Relocation relocation = {pending->kind, asm_offset_of(e->a, pending->end) - (uint32_t)sizeof(uint32_t)};
         LIST_PUSH_IN(e->lir->arena, description->relocations, relocation);
     }
+    if (!archives.output_path)
+        return;
+    FOR_EACH_ITEM(entry, e->pool) {
+        if (entry->is_function)
+            LIST_PUSH_IN(e->lir->arena, description->relocations,
+                         ((Relocation){RELOCATION_FUNCTION, asm_offset_of(e->a, entry->label)}));
+    }
+    bool is_in_table;
+    for (uint32_t cursor = 0, offset; (offset = asm_next_outward_word(e->a, &cursor, &is_in_table));)
+        LIST_PUSH_IN(e->lir->arena, description->relocations,
+                     ((Relocation){is_in_table ? RELOCATION_OBJECT : RELOCATION_STUB, offset}));
 }
 
 uint32_t x64_generate(Emitter *e) {

@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     uint64_t bits;
     Label label;
+    bool is_function;
 } PoolEntry;
 
 struct Emitter {
