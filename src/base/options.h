@@ -86,6 +86,7 @@ typedef struct {
     OPTIONS(AS_MEMBER)
 #undef AS_MEMBER
     const char *java_home;
+    int jdk_version;                    // 17, 21 or 25
     const char *boot_class_path_append; // -Xbootclasspath/a, or NULL
     bool enable_preview;
     bool user_assertions, system_assertions;

@@ -1,5 +1,5 @@
-// version.h: the version of Tamp, and of the JDK that it runs.
+// version.h: the version of Tamp, and of the JDKs that it runs.
 #pragma once
 
 #define TAMP_VERSION "0.1.0"
-#define SUPPORTED_JDK_VERSION "17"
+#define SUPPORTED_JDK_VERSIONS "17, 21 or 25"

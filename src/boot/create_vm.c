@@ -49,7 +49,6 @@ static Thread *start(Buffer *error) {
     class_tables_setup();
     layout_setup();
     gc_host = &runtime_gc_host;
-    java_thread_jni_functions = &jni_functions;
     compiled_setup();
     TRY_OR_NULL(archives_setup(error) && heap_setup(error) && boot_path_setup(error) && jni_setup(error));
     flags_print_requested();
@@ -59,7 +58,7 @@ static Thread *start(Buffer *error) {
         buffer_format(error, "There is no memory for the main thread's stack");
         return NULL;
     }
-    t->jni_functions = &jni_functions;
+    t->jni_functions = java_thread_jni_functions;
     if (library_boot(t) && (!archives_are_writing_base() || training_run(t)))
         return t;
     if (!exception_is_pending(t))
@@ -112,7 +111,7 @@ EXPORT jint JNICALL JNI_GetDefaultJavaVMInitArgs(void *arguments) {
         jint check_source, native_stack_size, java_stack_size;
     } *old_form = arguments;
     if (old_form->version != JNI_VERSION_1_1)
-        return old_form->version >= JNI_VERSION_1_2 && old_form->version <= JNI_VERSION_10 ? JNI_OK : JNI_ERR;
+        return jni_version_is_supported(old_form->version) ? JNI_OK : JNI_ERR;
     old_form->version = JNI_VERSION_1_2;
     old_form->java_stack_size = (jint)(options.thread_stack_kb * (int64_t)KB);
     return JNI_ERR;

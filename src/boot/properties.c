@@ -5,6 +5,7 @@
 #include "boot/flags.h"
 #include "boot/option_words.h"
 #include "os/file.h"
+#include "os/jdk_release.h"
 
 // Where Debian's JDK looks for JNI libraries.
 #define SYSTEM_LIBRARY_PATH                                                                                 \
@@ -116,7 +117,9 @@ static const char *execution_mode(void) {
 static void set_identity(void) {
     options_set_property("java.vm.specification.name", "Java Virtual Machine Specification");
     options_set_property("java.vm.specification.vendor", "Oracle Corporation");
-    options_set_property("java.vm.specification.version", SUPPORTED_JDK_VERSION);
+    BUFFER(version);
+    buffer_format(&version, "%d", options.jdk_version);
+    options_set_property("java.vm.specification.version", buffer_string(&version));
     options_set_property("java.vm.name", "Tamp 64-Bit Server VM");
     options_set_property("java.vm.vendor", "The Tamp authors");
     options_set_property("java.vm.version", TAMP_VERSION);
@@ -128,6 +131,11 @@ static void set_identity(void) {
 
 bool properties_finish(void) {
     TRY(find_java_home());
+    BUFFER(version);
+    options.jdk_version = jdk_release_read(options.java_home, &version);
+    if (!options.jdk_version)
+        return log_error("%s is Java %s, and Tamp runs only " SUPPORTED_JDK_VERSIONS ".", options.java_home,
+                         buffer_string(&version));
     set_paths();
     set_identity();
     if (flags_was_given(&options.max_direct_memory)) {

@@ -107,6 +107,7 @@ static uint16_t annotation_bit(Text type) {
         {VM_ANNOTATION("Stable"), ANNOTATION_STABLE},
         {VM_ANNOTATION("Hidden"), ANNOTATION_HIDDEN},
         {VM_ANNOTATION("DontInline"), ANNOTATION_DONT_INLINE},
+        {VM_ANNOTATION("ChangesCurrentThread"), ANNOTATION_CHANGES_CURRENT_THREAD | ANNOTATION_DONT_INLINE},
         {VM_ANNOTATION("Contended"), ANNOTATION_CONTENDED},
         {VM_ANNOTATION("ReservedStackAccess"), ANNOTATION_RESERVED_STACK},
         {TEXT("Ljdk/internal/reflect/CallerSensitive;"), ANNOTATION_CALLER_SENSITIVE},

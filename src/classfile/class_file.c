@@ -2,18 +2,19 @@
 #include "classfile/parser.h"
 
 #define MAGIC 0xcafebabeu
-enum { OLDEST_VERSION = 45, FIRST_WITH_PREVIEWS = 56, NEWEST_VERSION = 61, PREVIEW_MINOR = 0xffff };
+enum { OLDEST_VERSION = 45, FIRST_WITH_PREVIEWS = 56, JAVA_TO_MAJOR = 44, PREVIEW_MINOR = 0xffff };
 
 static bool check_version(Parser *p) {
     unsigned major = p->file->major_version, minor = p->file->minor_version;
-    if (major > NEWEST_VERSION)
+    unsigned newest = JAVA_TO_MAJOR + MAX(p->settings.java_version, 17U);
+    if (major > newest)
         return parser_fail_as(p, PARSE_UNSUPPORTED_VERSION,
                               "%.*s has been compiled by a more recent version of the Java Runtime (class file version "
                               "%u.%u), this version of the Java Runtime only recognizes class file versions up to %u.0",
-                              TEXT_ARGS(p->class_name), major, minor, NEWEST_VERSION);
+                              TEXT_ARGS(p->class_name), major, minor, newest);
     if (major >= OLDEST_VERSION && (major < FIRST_WITH_PREVIEWS || minor == 0))
         return true;
-    if (major == NEWEST_VERSION && minor == PREVIEW_MINOR)
+    if (major == newest && minor == PREVIEW_MINOR)
         return p->settings.enable_preview ||
                parser_fail_as(p, PARSE_UNSUPPORTED_VERSION,
                               "Preview features are not enabled for %.*s (class file version %u.%u). Try running with "
@@ -25,7 +26,7 @@ static bool check_version(Parser *p) {
         buffer_format(p->message,
                       "preview features that are unsupported. This version of the Java Runtime only recognizes preview "
                       "features for class file version %u.%u",
-                      NEWEST_VERSION, PREVIEW_MINOR);
+                      newest, PREVIEW_MINOR);
     else
         buffer_format(p->message, "an invalid %s version", major < OLDEST_VERSION ? "major" : "non-zero minor");
     return false;

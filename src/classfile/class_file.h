@@ -60,6 +60,7 @@ enum {
     ANNOTATION_INTRINSIC_CANDIDATE = 1 << 6,
     ANNOTATION_LAMBDA_FORM = 1 << 7,
     ANNOTATION_RESERVED_STACK = 1 << 8,
+    ANNOTATION_CHANGES_CURRENT_THREAD = 1 << 9,
 };
 
 // The offset of an attributes_count in the bytes.
@@ -96,7 +97,8 @@ typedef struct {
     bool privileged; // honour the VM's annotations
     bool trusted;    // take the pool, names and code on trust, as for the JDK's own classes
     bool enable_preview;
-    Text expected_name; // for messages, or NO_TEXT
+    uint16_t java_version; // the newest whose class files are accepted; 0 is 17
+    Text expected_name;    // for messages, or NO_TEXT
 } ParseSettings;
 
 typedef enum { PARSE_OK, PARSE_FORMAT_ERROR, PARSE_UNSUPPORTED_VERSION, PARSE_NOT_A_CLASS } ParseResult;

@@ -124,6 +124,7 @@ static const char *lay_out(CatalogClass *cls) {
     ParseSettings settings = {.privileged = cls->is_in_image,
                               .trusted = cls->is_in_image,
                               .enable_preview = true,
+                              .java_version = 25,
                               .expected_name = cls->name};
     SCRATCH_ARENA(scratch);
     if (class_file_parse(bytes, settings, &scratch, &file, &message) != PARSE_OK)

@@ -134,8 +134,7 @@ static void replace(const char *home, const char *draft) {
 
 const char *home_prepare(const char *jdk) {
     const char *library = library_path(), *cache = cache_folder(), *stamp = stamp_for(jdk, library);
-    const char *home = cli_format("%s/jdk-" SUPPORTED_JDK_VERSION "-%08x%08x", cache, text_hash(text_of(jdk)),
-                                  text_hash(text_of(library)));
+    const char *home = cli_format("%s/jdk-%08x%08x", cache, text_hash(text_of(jdk)), text_hash(text_of(library)));
     if (is_fresh(home, stamp))
         return home;
 

@@ -2,10 +2,11 @@
 #include "base/version.h"
 #include "cli/support.h"
 #include "os/file.h"
+#include "os/jdk_release.h"
 #include <stdlib.h>
 #include <unistd.h>
 
-#define HOW_TO_INSTALL "Install OpenJDK " SUPPORTED_JDK_VERSION " (on Debian: openjdk-17-jdk-headless)"
+#define HOW_TO_INSTALL "Install OpenJDK " SUPPORTED_JDK_VERSIONS " (on Debian: openjdk-17-jdk-headless)"
 
 static const char *jdk_in(const char *folder) {
     const char *stock = cli_ancestor(cli_join(folder, STOCK_JDK_LINK), 0);
@@ -35,32 +36,22 @@ static const char *default_jdk(void) {
     if (!jdk && java_home && java_home[0])
         jdk = jdk_in(java_home);
     if (!jdk && java)
-        cli_fail(EXIT_FAILURE, "%s is not part of a JDK. Set JAVA_HOME to an OpenJDK " SUPPORTED_JDK_VERSION ".", java);
+        cli_fail(EXIT_FAILURE, "%s is not part of a JDK. Set JAVA_HOME to an OpenJDK " SUPPORTED_JDK_VERSIONS ".",
+                 java);
     if (!jdk)
         cli_fail(EXIT_FAILURE, "no JDK on PATH or in JAVA_HOME. " HOW_TO_INSTALL ".");
     return jdk;
-}
-
-static const char *version_of(const char *jdk) {
-    static const char key[] = "JAVA_VERSION=\"";
-    BUFFER(release);
-    os_read_file(cli_join(jdk, "release"), &release);
-    const char *line = strstr(buffer_string(&release), key);
-    if (!line)
-        return "of an unknown version";
-    const char *version = line + strlen(key);
-    return cli_format("%.*s", (int)strcspn(version, "\"\n"), version);
 }
 
 const char *jdk_find(const char *folder) {
     const char *jdk = folder ? jdk_in(folder) : default_jdk();
     if (!jdk)
         cli_fail(EXIT_FAILURE, "%s is not a JDK: it needs the files bin/java and release.", folder);
-    const char *version = version_of(jdk);
-    if (!text_equals((Text){version, (uint32_t)strcspn(version, ".-+")}, TEXT(SUPPORTED_JDK_VERSION)))
+    BUFFER(version);
+    if (!jdk_release_read(jdk, &version))
         cli_fail(EXIT_FAILURE,
                  "%s is Java %s, which Tamp cannot run. " HOW_TO_INSTALL " and put its bin first on PATH.", jdk,
-                 version);
+                 buffer_string(&version));
     if (!cli_exists(cli_join(jdk, "lib/modules")))
         cli_fail(EXIT_FAILURE, "the JDK in %s is incomplete: lib/modules is missing.", jdk);
     return jdk;

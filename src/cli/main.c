@@ -16,7 +16,7 @@
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
 
-static const char usage[] = "Tamp is a Java virtual machine for the installed OpenJDK " SUPPORTED_JDK_VERSION ".\n"
+static const char usage[] = "Tamp is a Java virtual machine for the installed OpenJDK " SUPPORTED_JDK_VERSIONS ".\n"
                             "\n"
                             "Usage:\n"
                             "  tamp COMMAND [ARGS...]  Run java, javac, mvn or any program with Tamp as its Java\n"

@@ -14,6 +14,7 @@
 
 Stubs stubs;
 Dependents *call_site_dependents;
+uint32_t code_sweep_count;
 static CompiledCode *all_code;
 static Table loops; // the loop code in use
 static size_t retired_bytes;
@@ -141,6 +142,8 @@ static void free_code(CompiledCode *code) {
         if (entry->next)
             entry->next->link = entry->link;
     }
+    if (code->keeper)
+        global_handle_free((Handle){code->keeper});
     code_cache_free(&code->space);
     if (!code->is_archived)
         free((void *)code->evidence.data);
@@ -148,14 +151,33 @@ static void free_code(CompiledCode *code) {
     free(code);
 }
 
+Object *code_offer_keeper(CompiledCode *code, Object *keeper) {
+    LOCKED(&class_hierarchy_lock);
+    if (!code->keeper)
+        STORE_RELEASE(code->keeper, global_handle_new(GLOBAL_WEAK, keeper).slot);
+    else if (!code->keeper->bits)
+        STORE_RELEASE(code->keeper->bits, object_ref(keeper).bits);
+    return code_keeper(code);
+}
+
+static void redirect(Value *frame, const CompiledFrame *compiled) {
+    compiled->slots[RETURN_ADDRESS_SLOT] = frame[0];
+    frame[0].bits = (uintptr_t)stubs.lazy_deopt;
+}
+
+void code_redirect_if_invalid(Value *frame) {
+    CompiledFrame compiled = compiled_frame_at(frame);
+    if (compiled.code->state == CODE_INVALID && compiled.site.kind == SITE_CALL &&
+        frame[0].bits != (uintptr_t)stubs.lazy_deopt)
+        redirect(frame, &compiled);
+}
+
 static void note_running(Value *frame) {
     CompiledFrame compiled = compiled_frame_at(frame);
     compiled.code->is_running = true;
     // A slow path looks at the state of its code before it goes back.
-    if (compiled.code->state == CODE_DOOMED && compiled.site.kind == SITE_CALL) {
-        compiled.slots[RETURN_ADDRESS_SLOT] = frame[0];
-        frame[0].bits = (uintptr_t)stubs.lazy_deopt;
-    }
+    if (compiled.code->state == CODE_DOOMED && compiled.site.kind == SITE_CALL)
+        redirect(frame, &compiled);
 }
 
 static void sweep_stopped_threads(void) {
@@ -164,7 +186,7 @@ static void sweep_stopped_threads(void) {
             if (frame_kind(frame) == FRAME_COMPILED)
                 note_running(frame);
     for (CompiledCode **link = &all_code, *code; (code = *link);) {
-        if (code->state != CODE_IN_USE && !code->is_running) {
+        if (code->state != CODE_IN_USE && !code->is_running && !code_keeper(code)) {
             *link = code->next;
             free_code(code);
             continue;
@@ -175,6 +197,7 @@ static void sweep_stopped_threads(void) {
         link = &code->next;
     }
     retired_bytes = 0;
+    code_sweep_count++;
 }
 
 void code_sweep(Thread *t) {

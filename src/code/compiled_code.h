@@ -54,6 +54,7 @@ struct CompiledCode {
     Dependents *dependencies;
     Bytes evidence;   // jit/evidence.h; empty if the code is not to be archived
     bool is_archived; // it came from an archive, where its evidence lies
+    Ref *keeper; // a weak handle's slot, or NULL. Its object is alive while a parked stack may have frames of the code
     CompiledCode *next;
 };
 
@@ -76,6 +77,17 @@ void code_retire(CompiledCode *code, CodeState state);
 void code_sweep(Thread *t);
 // Whether enough code has been retired since the last sweep.
 bool code_sweep_is_due(void);
+
+// For frames that are parked in the heap, where no sweep finds them. None of these polls.
+extern uint32_t code_sweep_count;
+static inline Object *code_keeper(const CompiledCode *code) {
+    const Ref *slot = LOAD_ACQUIRE(code->keeper);
+    return slot ? ref_object((Ref){LOAD_ACQUIRE(slot->bits)}) : NULL;
+}
+// Gives the keeper, which is another if one came first.
+Object *code_offer_keeper(CompiledCode *code, Object *keeper);
+// For a frame that is back on a stack.
+void code_redirect_if_invalid(Value *frame);
 
 // False if nothing is recorded at this address.
 bool code_find_site(const CompiledCode *code, const uint8_t *address, Site *site);

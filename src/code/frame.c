@@ -36,7 +36,7 @@ bool method_walk_next(MethodWalk *walk) {
     if (walk->started)
         walk->scope++;
     walk->started = true;
-    for (; walk->frame; walk->frame = frame_caller(walk->frame), walk->scope = 0) {
+    for (; walk->frame && walk->frame != walk->limit; walk->frame = frame_caller(walk->frame), walk->scope = 0) {
         FrameKind kind = frame_kind(walk->frame);
         if (kind == FRAME_INTERPRETED && walk->scope == 0) {
             const InterpretedFrame *frame = (InterpretedFrame *)walk->frame;
@@ -48,4 +48,10 @@ bool method_walk_next(MethodWalk *walk) {
             return true;
     }
     return false;
+}
+
+Object *method_walk_local_object(const MethodWalk *walk, uint32_t local) {
+    if (frame_kind(walk->frame) == FRAME_COMPILED)
+        return compiled_frame_local_object(walk->frame, walk->scope, local);
+    return value_object(frame_locals((InterpretedFrame *)walk->frame)[-(int32_t)local]);
 }

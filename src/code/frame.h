@@ -51,6 +51,7 @@ Value *frame_caller(const Value *frame);
 Value *frame_stack_end(const Thread *thread);
 
 void frames_visit_roots(Thread *thread, RefVisitor *visit, void *context);
+void interpreted_frame_visit_roots(const InterpretedFrame *frame, RefVisitor *visit, void *context);
 // See GcHost.visit_thread_metadata.
 void frames_visit_metadata(Thread *thread, RefVisitor *visit, void *context);
 // Drops the cached reference maps, before methods are freed.
@@ -64,7 +65,12 @@ typedef struct {
     Value *frame;   // the physical frame that holds the method
     uint32_t scope; // in a compiled frame, counting from the innermost method
     bool started;
+    const Value *limit; // the frame to stop at, or NULL
 } MethodWalk;
 
-static inline MethodWalk method_walk(const Thread *thread) { return (MethodWalk){.frame = thread->top}; }
+static inline MethodWalk method_walk(const Thread *thread) {
+    return (MethodWalk){.frame = thread->top, .limit = thread->walk_limit};
+}
 bool method_walk_next(MethodWalk *walk);
+// A local that is live and holds a reference, in a method that is making a call.
+Object *method_walk_local_object(const MethodWalk *walk, uint32_t local);

@@ -71,7 +71,7 @@ static void visit_arguments(const InterpretedFrame *frame, RefVisitor *visit, vo
             visit(&slot->ref, context);
 }
 
-static void visit_interpreted(const InterpretedFrame *frame, RefVisitor *visit, void *context) {
+void interpreted_frame_visit_roots(const InterpretedFrame *frame, RefVisitor *visit, void *context) {
     if (!frame->pc) {
         visit_arguments(frame, visit, context);
         return;
@@ -88,7 +88,7 @@ void frames_visit_roots(Thread *thread, RefVisitor *visit, void *context) {
     for (Value *frame = thread->top; frame; frame = frame_caller(frame)) {
         FrameKind kind = frame_kind(frame);
         if (kind == FRAME_INTERPRETED)
-            visit_interpreted((InterpretedFrame *)frame, visit, context);
+            interpreted_frame_visit_roots((InterpretedFrame *)frame, visit, context);
         else if (kind == FRAME_COMPILED)
             compiled_frame_visit_roots(thread, frame, frame == thread->top, visit, context);
     }

@@ -7,6 +7,8 @@
 JVM_EXPORT(jboolean, JVM_IsSharingEnabled, UNUSED JNIEnv *env) { return false; }
 JVM_EXPORT(jboolean, JVM_IsCDSDumpingEnabled, UNUSED JNIEnv *env) { return false; }
 JVM_EXPORT(jboolean, JVM_IsDumpingClassList, UNUSED JNIEnv *env) { return false; }
+JVM_EXPORT(jint, JVM_GetCDSConfigStatus, void) { return 0; }
+JVM_EXPORT(jboolean, JVM_NeedsClassInitBarrierForCDS, void) { return false; }
 // Zero makes the library take its seed from the clock.
 JVM_EXPORT(jlong, JVM_GetRandomSeedForDumping, void) { return 0; }
 

@@ -18,14 +18,17 @@ static inline bool builtin_return(const Thread *t, const Object *object, Value *
     return !exception_is_pending(t);
 }
 
-#define BUILTIN_TABLES(X) \
-    X(object_builtins)    \
-    X(class_builtins)     \
-    X(reference_builtins) \
-    X(thread_builtins)    \
-    X(unsafe_builtins)    \
-    X(perf_builtins)      \
-    X(invoke_builtins)    \
+#define BUILTIN_TABLES(X)      \
+    X(object_builtins)         \
+    X(class_builtins)          \
+    X(reference_builtins)      \
+    X(thread_builtins)         \
+    X(continuation_builtins)   \
+    X(virtual_thread_builtins) \
+    X(stack_walker_builtins)   \
+    X(unsafe_builtins)         \
+    X(perf_builtins)           \
+    X(invoke_builtins)         \
     X(stack_builtins)
 
 #define AS_DECLARATION(table) extern const BuiltinEntry table[];

@@ -1,5 +1,4 @@
 // The natives that ask who is calling: for caller-sensitive methods, the security manager and serialization.
-#include "code/compiled_frame.h"
 #include "code/frame.h"
 #include "gc/barrier.h"
 #include "jdk/builtins.h"
@@ -68,12 +67,6 @@ JVM_EXPORT(jobject, JVM_LatestUserDefinedLoader, JNIEnv *env) {
 // AccessController.executePrivileged(action, context, caller) keeps these two alive for the VM to read.
 enum { PRIVILEGED_CONTEXT_LOCAL = 1, PRIVILEGED_CALLER_LOCAL = 2 };
 
-static Object *local_object(const MethodWalk *walk, uint32_t local) {
-    if (frame_kind(walk->frame) == FRAME_COMPILED)
-        return compiled_frame_local_object(walk->frame, walk->scope, local);
-    return value_object(frame_locals((InterpretedFrame *)walk->frame)[-(int32_t)local]);
-}
-
 typedef struct {
     int32_t domain_count;
     bool is_privileged;
@@ -88,8 +81,8 @@ static SecurityWalk walk_domains(const Thread *thread, const Class *controller, 
         const Object *mirror = class_mirror(walk.method->holder);
         if (walk.method->holder == controller && symbol_is(walk.method->name, TEXT("executePrivileged"))) {
             found.is_privileged = true;
-            found.privileged_context = local_object(&walk, PRIVILEGED_CONTEXT_LOCAL);
-            mirror = local_object(&walk, PRIVILEGED_CALLER_LOCAL);
+            found.privileged_context = method_walk_local_object(&walk, PRIVILEGED_CONTEXT_LOCAL);
+            mirror = method_walk_local_object(&walk, PRIVILEGED_CALLER_LOCAL);
         }
         const Object *domain = mirror ? heap_load(mirror, offsets.mirror_protection_domain) : NULL;
         if (!domain || domain == previous)

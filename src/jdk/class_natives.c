@@ -21,6 +21,11 @@ Object *reflection_class_name(Thread *t, const Class *cls) {
     return name;
 }
 
+static int32_t file_version(const Class *cls) {
+    const ClassFile *file = cls->file ? cls->file : library.classes.Object->file;
+    return (int32_t)((uint32_t)file->minor_version << 16 | file->major_version);
+}
+
 static Object *interfaces(Thread *t, Class *cls) {
     Class *const of_arrays[] = {library.classes.Cloneable, library.classes.Serializable};
     return class_is_array(cls) ? reflection_class_array(t, of_arrays, COUNT_OF(of_arrays))
@@ -61,6 +66,7 @@ static Object *type_annotations(Thread *t, Class *cls) {
     X(CLASS, isHidden, JVM_IsHiddenClass, jboolean, is_hidden)                      \
     X(CLASS, isRecord0, JVM_IsRecord, jboolean, reflection_is_record)               \
     X(CLASS, getModifiers, JVM_GetClassModifiers, jint, reflection_class_modifiers) \
+    X(CLASS, getClassFileVersion0, JVM_GetClassFileVersion, jint, file_version)     \
     X(REFLECTION, getClassAccessFlags, JVM_GetClassAccessFlags, jint, access_flags)
 
 #define OBJECT_QUERIES(X)                                                                                \
@@ -145,6 +151,8 @@ const BuiltinEntry class_builtins[] = {
     {CLASS, "isInstance", NULL, is_instance},
     {CLASS, "isAssignableFrom", NULL, is_assignable_from},
     {REFLECTION, "areNestMates", NULL, are_nest_mates},
+    {"jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", "invoke0", NULL, invoke_method},
+    {"jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", "newInstance0", NULL, new_instance},
     {"jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0", NULL, invoke_method},
     {"jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0", NULL, new_instance},
     NUMBER_QUERIES(AS_ENTRY) OBJECT_QUERIES(AS_ENTRY){0},

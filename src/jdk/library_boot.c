@@ -16,9 +16,12 @@
 static bool load_core_classes(Thread *t) {
 #define AS_NAME(member, name) name,
     static const char *const names[] = {LIBRARY_CLASSES(AS_NAME)};
+    static const char *const optional_names[] = {OPTIONAL_LIBRARY_CLASSES(AS_NAME)};
 #undef AS_NAME
     for (size_t i = 0; i < COUNT_OF(names); i++)
         TRY(class_load(t, &boot_loader, text_of(names[i])));
+    for (size_t i = 0; i < COUNT_OF(optional_names); i++)
+        TRY(class_load_boot_or_null(t, text_of(optional_names[i])) || !exception_is_pending(t));
     library.is_complete = true;
     TRY(class_link(t, library.classes.Object));
     for (BasicType type = TYPE_BOOLEAN; type <= TYPE_VOID; type++) {

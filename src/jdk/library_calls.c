@@ -7,13 +7,22 @@
 #include "runtime/loading.h"
 #include "runtime/strings.h"
 
-bool library_find_native(Thread *t, const Loader *loader, const char *symbol, void **function) {
+bool library_find_native(Thread *t, const Method *method, const char *symbol, void **function) {
     HANDLE_SCOPE(t);
+    static const char with_method[] = "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J";
+    Class *finder = library.classes.ClassLoader;
+    Handle loader = handle_new(t, loader_object(method->holder->loader));
     Handle name = handle_new(t, string_new(t, text_of(symbol)));
+    TRY(deref(name));
     Value address;
-    TRY(deref(name) &&
-        call_static(t, library.classes.ClassLoader, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
-                    &address, handle_new(t, loader_object(loader)), name));
+    if (class_declared_method(finder, TEXT("findNative"), text_of(with_method))) {
+        Handle java_name = handle_new(t, string_new(t, symbol_text(method->name)));
+        TRY(deref(java_name) && call_static(t, finder, "findNative", with_method, &address, loader,
+                                            mirror_handle(method->holder), name, java_name));
+    } else {
+        TRY(call_static(t, finder, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J", &address, loader,
+                        name));
+    }
     *function = (void *)(uintptr_t)address.j;
     return true;
 }
@@ -34,7 +43,10 @@ Loader *library_context_loader(Thread *t) {
 
 Object *library_new_direct_buffer(Thread *t, void *address, int32_t capacity) {
     Class *cls = class_load_system(t, "java/nio/DirectByteBuffer");
-    return cls ? call_new(t, cls, "(JI)V", (int64_t)(uintptr_t)address, capacity) : NULL;
+    TRY_OR_NULL(cls);
+    if (class_declared_method(cls, TEXT("<init>"), TEXT("(JJ)V")))
+        return call_new(t, cls, "(JJ)V", (int64_t)(uintptr_t)address, (int64_t)capacity);
+    return call_new(t, cls, "(JI)V", (int64_t)(uintptr_t)address, capacity);
 }
 
 bool library_read_direct_buffer(const Object *buffer, void **address, int32_t *capacity) {

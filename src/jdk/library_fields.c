@@ -6,14 +6,23 @@
 typedef struct {
     const char *class_name;
     uint32_t *offset;
-    const char *name;
-    const char *injected_descriptor; // NULL if the library declares the field
+    const char *name; // NULL if the library never declares it
+    const char *injected_name, *injected_descriptor;
+    bool is_optional;
 } LibraryField;
 
 #define DECLARED(class_name, member, name) \
-    { class_name, &offsets.member, name, NULL }
-#define INJECTED(class_name, member, descriptor) \
-    { class_name, &offsets.member, "<" #member ">", descriptor }
+    { class_name, &offsets.member, name }
+#define OPTIONAL(class_name, member, name) \
+    { class_name, &offsets.member, name, .is_optional = true }
+// The injected field is used unless the library declares one of that name.
+#define EITHER(class_name, member, name, descriptor) \
+    { class_name, &offsets.member, name, "<" #member ">", descriptor }
+#define INJECTED(class_name, member, descriptor) EITHER(class_name, member, NULL, descriptor)
+// JDK 21 moved these to an object of their own.
+#define THREAD_FIELD(member, name) \
+    OPTIONAL(LANG "Thread", member, name), DECLARED(LANG "Thread$FieldHolder", member, name)
+enum { THREAD_FIELD_COUNT = 5 };
 #define LANG "java/lang/"
 #define OBJECT "Ljava/lang/Object;"
 
@@ -28,8 +37,10 @@ static const LibraryField fields[] = {
     INJECTED(LANG "Class", mirror_size, "I"),
     INJECTED(LANG "Class", mirror_static_reference_count, "I"),
     INJECTED(LANG "Class", mirror_constants, OBJECT),
-    INJECTED(LANG "Class", mirror_protection_domain, OBJECT),
-    INJECTED(LANG "Class", mirror_signers, OBJECT),
+    EITHER(LANG "Class", mirror_protection_domain, "protectionDomain", OBJECT),
+    OPTIONAL(LANG "Class", mirror_modifiers, "modifiers"),
+    OPTIONAL(LANG "Class", mirror_is_primitive, "primitive"),
+    EITHER(LANG "Class", mirror_signers, "signers", OBJECT),
     INJECTED(LANG "Class", mirror_array_mirror, OBJECT),
     INJECTED(LANG "Class", mirror_next_mirror, OBJECT),
     INJECTED(LANG "Class", mirror_initialization_error, OBJECT),
@@ -45,7 +56,7 @@ static const LibraryField fields[] = {
     DECLARED(LANG "Module", module_name, "name"),
     INJECTED(LANG "Module", module_data, "J"),
     INJECTED(LANG "Module", module_next, OBJECT),
-    DECLARED(LANG "System", system_security, "security"),
+    OPTIONAL(LANG "System", system_security, "security"),
     DECLARED(LANG "Throwable", throwable_backtrace, "backtrace"),
     DECLARED(LANG "Throwable", throwable_depth, "depth"),
     DECLARED(LANG "Throwable", throwable_message, "detailMessage"),
@@ -59,13 +70,17 @@ static const LibraryField fields[] = {
     DECLARED(LANG "Thread", thread_data, "eetop"),
     DECLARED(LANG "Thread", thread_id, "tid"),
     DECLARED(LANG "Thread", thread_name, "name"),
-    DECLARED(LANG "Thread", thread_group, "group"),
-    DECLARED(LANG "Thread", thread_priority, "priority"),
-    DECLARED(LANG "Thread", thread_daemon, "daemon"),
-    DECLARED(LANG "Thread", thread_status, "threadStatus"),
-    DECLARED(LANG "Thread", thread_stack_size, "stackSize"),
+    OPTIONAL(LANG "Thread", thread_fields, "holder"),
+    THREAD_FIELD(thread_group, "group"),
+    THREAD_FIELD(thread_priority, "priority"),
+    THREAD_FIELD(thread_daemon, "daemon"),
+    THREAD_FIELD(thread_status, "threadStatus"),
+    THREAD_FIELD(thread_stack_size, "stackSize"),
     DECLARED(LANG "Thread", thread_interrupted, "interrupted"),
     DECLARED(LANG "Thread", thread_park_blocker, "parkBlocker"),
+    DECLARED("jdk/internal/vm/StackChunk", chunk_word_count, "sp"),
+    INJECTED("jdk/internal/vm/StackChunk", chunk_words, OBJECT),
+    INJECTED("jdk/internal/vm/StackChunk", chunk_references, OBJECT),
     DECLARED(LANG "invoke/MethodHandle", method_handle_type, "type"),
     DECLARED(LANG "invoke/MethodHandle", method_handle_form, "form"),
     DECLARED(LANG "invoke/MethodType", method_type_result, "rtype"),
@@ -78,17 +93,25 @@ static const LibraryField fields[] = {
     DECLARED(LANG "invoke/MemberName", member_name_method, "method"),
     INJECTED(LANG "invoke/MemberName", member_name_field, "J"),
     INJECTED(LANG "invoke/ResolvedMethodName", resolved_method_target, "J"),
-    INJECTED(LANG "invoke/ResolvedMethodName", resolved_method_holder, OBJECT),
+    EITHER(LANG "invoke/ResolvedMethodName", resolved_method_holder, "vmholder", OBJECT),
     DECLARED(LANG "invoke/CallSite", call_site_target, "target"),
 };
 
-_Static_assert(COUNT_OF(fields) == sizeof offsets / sizeof(uint32_t), "each of LIBRARY_FIELDS has one row here");
+_Static_assert(COUNT_OF(fields) - THREAD_FIELD_COUNT == sizeof offsets / sizeof(uint32_t),
+               "each of LIBRARY_FIELDS has one row here");
 
-uint32_t library_field_offset(const Class *cls, const char *name) {
+uint32_t library_find_field(const Class *cls, const char *name) {
     for (const Class *holder = cls; holder; holder = holder->super)
         for (uint32_t i = 0; i < holder->field_count + holder->injected_field_count; i++)
             if (strcmp(holder->fields[i].name->chars, name) == 0)
                 return holder->fields[i].offset;
+    return 0;
+}
+
+uint32_t library_field_offset(const Class *cls, const char *name) {
+    uint32_t offset = library_find_field(cls, name);
+    if (offset)
+        return offset;
     (void)fprintf(stderr, "Error: Tamp does not support this JDK: %s has no field %s\n", cls->name->chars, name);
     exit(EXIT_FAILURE);
 }
@@ -97,7 +120,7 @@ uint32_t library_injected_fields(Text class_name, InjectedField injected[MAX_INJ
     uint32_t count = 0;
     for (const LibraryField *field = fields; field < fields + COUNT_OF(fields); field++)
         if (field->injected_descriptor && text_equals(class_name, text_of(field->class_name)))
-            injected[count++] = (InjectedField){field->name, field->injected_descriptor};
+            injected[count++] = (InjectedField){field->injected_name, field->injected_descriptor};
     return count;
 }
 
@@ -106,15 +129,22 @@ void library_note_class(Class *cls) {
     static const struct {
         Class **place;
         const char *name;
-    } rows[] = {LIBRARY_CLASSES(AS_ROW)};
+    } rows[] = {LIBRARY_CLASSES(AS_ROW) OPTIONAL_LIBRARY_CLASSES(AS_ROW)};
 #undef AS_ROW
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (strcmp(cls->name->chars, rows[i].name) == 0)
             *rows[i].place = cls;
 }
 
+static uint32_t offset_for(const Class *cls, const LibraryField *field) {
+    uint32_t declared = field->name ? library_find_field(cls, field->name) : 0;
+    if (declared || field->is_optional)
+        return declared;
+    return library_field_offset(cls, field->injected_name ? field->injected_name : field->name);
+}
+
 void library_note_offsets(const Class *cls) {
     for (const LibraryField *field = fields; field < fields + COUNT_OF(fields); field++)
         if (strcmp(cls->name->chars, field->class_name) == 0)
-            *field->offset = library_field_offset(cls, field->name);
+            *field->offset = offset_for(cls, field);
 }

@@ -1,4 +1,5 @@
 #include "runtime/linker_calls.h"
+#include "base/options.h"
 #include "model/library.h"
 #include "runtime/call.h"
 
@@ -7,6 +8,8 @@
 #define STRING "Ljava/lang/String;"
 #define MEMBER_NAME "Ljava/lang/invoke/MemberName;"
 #define BOOTSTRAP OBJECT "I" OBJECT OBJECT OBJECT OBJECT
+// From JDK 21 the library does not take the pool index.
+#define SHORT_BOOTSTRAP OBJECT OBJECT OBJECT OBJECT OBJECT
 #define MEMBER CLASS "I" CLASS STRING OBJECT
 
 #define CALL_LINKER(t, name, descriptor, result, ...)                                                         \
@@ -19,6 +22,10 @@
     })
 
 bool linker_link_call_site(Thread *t, const Bootstrap *bootstrap, Handle appendix, Handle result) {
+    if (options.jdk_version >= 21)
+        return CALL_LINKER(t, "linkCallSite", "(" SHORT_BOOTSTRAP "[" OBJECT ")" MEMBER_NAME, result,
+                           mirror_handle(bootstrap->caller), bootstrap->method, bootstrap->name, bootstrap->type,
+                           bootstrap->arguments, appendix);
     return CALL_LINKER(t, "linkCallSite", "(" BOOTSTRAP "[" OBJECT ")" MEMBER_NAME, result,
                        mirror_handle(bootstrap->caller), (int)bootstrap->index, bootstrap->method, bootstrap->name,
                        bootstrap->type, bootstrap->arguments, appendix);
@@ -31,6 +38,10 @@ bool linker_link_method(Thread *t, Class *caller, Class *holder, Handle name, Ha
 }
 
 bool linker_link_constant(Thread *t, const Bootstrap *bootstrap, Handle result) {
+    if (options.jdk_version >= 21)
+        return CALL_LINKER(t, "linkDynamicConstant", "(" SHORT_BOOTSTRAP ")" OBJECT, result,
+                           mirror_handle(bootstrap->caller), bootstrap->method, bootstrap->name, bootstrap->type,
+                           bootstrap->arguments);
     return CALL_LINKER(t, "linkDynamicConstant", "(" BOOTSTRAP ")" OBJECT, result, mirror_handle(bootstrap->caller),
                        (int)bootstrap->index, bootstrap->method, bootstrap->name, bootstrap->type,
                        bootstrap->arguments);

@@ -28,6 +28,7 @@ const BuiltinEntry reference_builtins[] = {
     {"java/lang/ref/Reference", "refersTo0", NULL, reference_refers_to},
     {"java/lang/ref/PhantomReference", "refersTo0", NULL, reference_refers_to},
     {"java/lang/ref/Reference", "clear0", NULL, reference_clear},
+    {"java/lang/ref/PhantomReference", "clear0", NULL, reference_clear},
     {0},
 };
 
@@ -84,3 +85,7 @@ JVM_EXPORT(jlong, JVM_MaxObjectInspectionAge, void) {
     ENTER_VM(thread_env(current_thread));
     return (jlong)nanos_as_millis(os_uptime_nanos() - collection_records[COLLECTION_FULL].end_nanos);
 }
+
+JVM_EXPORT(jboolean, JVM_IsFinalizationEnabled, void) { return true; }
+// It only tells Flight Recorder.
+JVM_EXPORT(void, JVM_ReportFinalizationComplete, void) {}

@@ -104,12 +104,6 @@ BUILTIN(set_element) {
                                 argument_object(arguments, 2));
 }
 
-// The incubating vector API then runs its plain Java code.
-BUILTIN(no_vector_lanes) {
-    *result = int_value(-1);
-    return true;
-}
-
 const BuiltinEntry object_builtins[] = {
     {"java/lang/Object", "hashCode", NULL, identity_hash},
     {"java/lang/Object", "getClass", NULL, get_class},
@@ -128,6 +122,5 @@ const BuiltinEntry object_builtins[] = {
     {"java/lang/reflect/Array", "getLength", NULL, get_length},
     {"java/lang/reflect/Array", "get", NULL, get_element},
     {"java/lang/reflect/Array", "set", NULL, set_element},
-    {"jdk/internal/vm/vector/VectorSupport", "getMaxLaneCount", NULL, no_vector_lanes},
     {0},
 };

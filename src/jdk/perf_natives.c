@@ -2,6 +2,7 @@
 #include "base/table.h"
 #include "jdk/builtins.h"
 #include "jdk/library_fields.h"
+#include "jni/library_calls.h"
 #include "os/counter_file.h"
 #include "os/machine.h"
 #include "runtime/call.h"
@@ -39,9 +40,7 @@ static bool check_counter(Thread *t, Arguments arguments) {
 }
 
 static bool wrap_memory(Thread *t, const void *memory, size_t bytes, Value *result) {
-    Class *cls = class_load_system(t, "java/nio/DirectByteBuffer");
-    TRY(cls);
-    *result = object_value(call_new(t, cls, "(JI)V", (int64_t)memory, (int)bytes));
+    *result = object_value(library_new_direct_buffer(t, (void *)memory, (int32_t)bytes));
     return result->ref.bits;
 }
 
@@ -66,17 +65,18 @@ BUILTIN(create_byte_array) {
 }
 
 // Monitoring tools read another VM's counters through this.
-BUILTIN(attach_to_process) {
-    enum { USER = 1, PROCESS_ID };
-    int32_t id = argument_int(arguments, PROCESS_ID);
+static bool attach(Thread *t, const Object *user_name, int32_t id, Value *result) {
     BUFFER(user);
-    if (argument_object(arguments, USER))
-        string_append_utf8(&user, argument_object(arguments, USER));
+    if (user_name)
+        string_append_utf8(&user, user_name);
     MappedFile file;
     if (!os_counter_file_open(user.length ? buffer_string(&user) : NULL, id, &file))
         return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "Could not map vmid to user Name");
     return wrap_memory(t, file.data, file.size, result);
 }
+
+BUILTIN(attach_as_user) { return attach(t, argument_object(arguments, 1), argument_int(arguments, 2), result); }
+BUILTIN(attach_to_process) { return attach(t, NULL, argument_int(arguments, 1), result); }
 
 BUILTIN(detach_from_process) {
     const Object *buffer = argument_object(arguments, 1);
@@ -98,7 +98,8 @@ BUILTIN(high_resolution_frequency) {
 
 #define PERF "jdk/internal/perf/Perf"
 const BuiltinEntry perf_builtins[] = {
-    {PERF, "attach", NULL, attach_to_process},
+    {PERF, "attach", NULL, attach_as_user},
+    {PERF, "attach0", NULL, attach_to_process},
     {PERF, "detach", NULL, detach_from_process},
     {PERF, "createLong", NULL, create_long},
     {PERF, "createByteArray", NULL, create_byte_array},

@@ -170,3 +170,10 @@ JVM_EXPORT(jobjectArray, JVM_GetPermittedSubclasses, JNIEnv *env, jclass mirror)
     Bytes list = reflection_class_attribute(cls, TEXT("PermittedSubclasses"));
     return list.data ? jni_local(t, loadable_classes(t, cls, list, NULL)) : NULL;
 }
+
+void library_note_mirror(Class *cls, Object *mirror) {
+    if (offsets.mirror_modifiers)
+        OBJECT_FIELD(uint16_t, mirror, offsets.mirror_modifiers) = (uint16_t)reflection_class_modifiers(cls);
+    if (offsets.mirror_is_primitive)
+        OBJECT_FIELD(bool, mirror, offsets.mirror_is_primitive) = cls->kind == CLASS_PRIMITIVE;
+}

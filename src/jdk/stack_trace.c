@@ -71,6 +71,7 @@ JVM_EXPORT(void, JVM_FillInStackTrace, JNIEnv *env, jobject throwable) {
     stack_trace_refill(t, jni_handle(throwable));
 }
 
+// From JDK 21 the library passes the throwable's record instead.
 JVM_EXPORT(void, JVM_InitStackTraceElementArray, JNIEnv *env, jobjectArray elements, jobject throwable) {
     ENTER_VM(env);
     // Another thread may fill the backtrace in afresh meanwhile, which would let go of the classes.

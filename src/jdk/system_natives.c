@@ -1,6 +1,7 @@
 // The exported functions for properties, the machine, shared libraries, halting and formatted output.
 #include "base/options.h"
 #include "jni/env.h"
+#include "os/cgroup.h"
 #include "os/file.h"
 #include "os/machine.h"
 #include "runtime/call.h"
@@ -60,6 +61,15 @@ JVM_EXPORT(jint, JVM_ActiveProcessorCount, void) { return (jint)os_processor_cou
 JVM_EXPORT(jboolean, JVM_IsUseContainerSupport, void) { return options.use_container_support; }
 JVM_EXPORT(jboolean, JVM_SupportsCX8, void) { return __atomic_always_lock_free(sizeof(jlong), NULL); }
 JVM_EXPORT(jboolean, JVM_IsSupportedJNIVersion, jint version) { return jni_version_is_supported(version); }
+JVM_EXPORT(jboolean, JVM_IsPreviewEnabled, void) { return options.enable_preview; }
+JVM_EXPORT(jboolean, JVM_IsStaticallyLinked, void) { return false; }
+JVM_EXPORT(jboolean, JVM_PrintWarningAtDynamicAgentLoad, void) { return true; }
+
+JVM_EXPORT(jboolean, JVM_IsContainerized, void) {
+    CgroupLimits limits = cgroup_read_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+    return options.use_container_support && (limits.memory != SIZE_MAX || limits.processors != UINT32_MAX);
+}
+
 // Paths on Linux need no tidying.
 JVM_EXPORT(char *, JVM_NativePath, char *path) { return path; }
 
@@ -71,6 +81,12 @@ JVM_EXPORT(void *, JVM_LoadLibrary, const char *path, jboolean throws) {
         throw_new(t, UNSATISFIED_LINK_ERROR, "%s: %s", path, reason);
     }
     return handle;
+}
+
+JVM_EXPORT(void *, JVM_LoadZipLibrary, void) {
+    BUFFER(path);
+    buffer_format(&path, "%s/lib/libzip.so", options.java_home);
+    return JVM_LoadLibrary(buffer_string(&path), false);
 }
 
 JVM_EXPORT(void, JVM_UnloadLibrary, void *handle) { os_library_close(handle); }

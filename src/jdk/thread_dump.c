@@ -88,8 +88,8 @@ static void append_thread(Buffer *out, const ThreadRecord *record, bool with_syn
     int64_t cpu_nanos = record->os_id ? os_thread_cpu_nanos(record->os_id, false) : 0;
     append_name(out, record);
     buffer_format(out, " #%ld %sprio=%d os_prio=0 cpu=%.2fms tid=0x%016zx nid=0x%x %s\n", record->id,
-                  OBJECT_FIELD(uint8_t, object, offsets.thread_daemon) ? "daemon " : "",
-                  OBJECT_FIELD(int32_t, object, offsets.thread_priority), (double)MAX(cpu_nanos, 0) / NANOS_PER_MILLI,
+                  JAVA_THREAD_FIELD(uint8_t, object, daemon) ? "daemon " : "",
+                  JAVA_THREAD_FIELD(int32_t, object, priority), (double)MAX(cpu_nanos, 0) / NANOS_PER_MILLI,
                   (uintptr_t)java_thread_of(object), record->os_id, words->summary);
     buffer_format(out, "   java.lang.Thread.State: %s\n", words->state);
     append_stack(out, record);

@@ -2,6 +2,7 @@
 #include "base/options.h"
 #include "gc/barrier.h"
 #include "jdk/builtins.h"
+#include "jdk/library_fields.h"
 #include "jdk/stack_trace.h"
 #include "jni/env.h"
 #include "runtime/java_thread.h"
@@ -17,7 +18,7 @@ BUILTIN(object_notify) { return monitor_notify(t, argument_object(arguments, 0),
 BUILTIN(object_notify_all) { return monitor_notify(t, argument_object(arguments, 0), true); }
 
 BUILTIN(current_thread_object) {
-    result->ref = t->object;
+    result->ref = t->current_object;
     return true;
 }
 
@@ -32,6 +33,7 @@ BUILTIN(thread_holds_lock) {
 
 const BuiltinEntry thread_builtins[] = {
     {"java/lang/Object", "wait", "(J)V", object_wait},
+    {"java/lang/Object", "wait0", NULL, object_wait},
     {"java/lang/Object", "notify", NULL, object_notify},
     {"java/lang/Object", "notifyAll", NULL, object_notify_all},
     {"java/lang/Thread", "currentThread", NULL, current_thread_object},
@@ -44,7 +46,7 @@ static void leave_pending(UNUSED bool succeeded) {}
 
 JVM_EXPORT(jobject, JVM_CurrentThread, JNIEnv *env, UNUSED jclass cls) {
     ENTER_VM(env);
-    return jni_local(t, ref_object(t->object));
+    return jni_local(t, ref_object(t->current_object));
 }
 
 JVM_EXPORT(jboolean, JVM_HoldsLock, JNIEnv *env, UNUSED jclass cls, jobject object) {
@@ -63,10 +65,12 @@ JVM_EXPORT(void, JVM_Yield, JNIEnv *env, UNUSED jclass cls) {
     leave_pending(park_check_stop(t));
 }
 
-JVM_EXPORT(void, JVM_Sleep, JNIEnv *env, UNUSED jclass cls, jlong millis) {
+JVM_EXPORT(void, JVM_Sleep, JNIEnv *env, UNUSED jclass cls, jlong time) {
     ENTER_VM(env);
-    leave_pending(park_sleep(t, millis));
+    leave_pending(park_sleep(t, time, options.jdk_version < 21 ? NANOS_PER_MILLI : 1));
 }
+
+JVM_EXPORT(void, JVM_SleepNanos, JNIEnv *env, jclass cls, jlong nanos) { JVM_Sleep(env, cls, nanos); }
 
 // The library has set the thread's flag.
 JVM_EXPORT(void, JVM_Interrupt, JNIEnv *env, jobject thread) {
@@ -79,7 +83,7 @@ JVM_EXPORT(void, JVM_Interrupt, JNIEnv *env, jobject thread) {
 // Linux's default scheduler has no priorities that an ordinary user may raise again, so HotSpot ignores them too.
 JVM_EXPORT(void, JVM_SetThreadPriority, JNIEnv *env, jobject thread, jint priority) {
     ENTER_VM(env);
-    OBJECT_FIELD(int32_t, jni_object(thread), offsets.thread_priority) = priority;
+    JAVA_THREAD_FIELD(int32_t, jni_object(thread), priority) = priority;
 }
 
 JVM_EXPORT(void, JVM_SetNativeThreadName, JNIEnv *env, jobject thread, jstring name) {
@@ -203,6 +207,40 @@ JVM_EXPORT(jobjectArray, JVM_DumpThreads, JNIEnv *env, UNUSED jclass cls, jobjec
         stack_capture_free(&traces[i].capture);
     free(traces);
     return result;
+}
+
+typedef struct {
+    Handle thread;
+    ThreadTrace trace;
+} WantedTrace;
+
+// A virtual thread may have left its carrier since the carrier was looked up.
+static void capture_wanted_trace(Thread *target, void *context) {
+    WantedTrace *wanted = context;
+    if (target->object.bits == wanted->thread.slot->bits || target->current_object.bits == wanted->thread.slot->bits)
+        capture_trace(target, &wanted->trace);
+}
+
+// Null unless the thread is alive and, if it is virtual, mounted.
+JVM_EXPORT(jobject, JVM_GetStackTrace, JNIEnv *env, jobject thread) {
+    ENTER_VM(env);
+    WantedTrace wanted = {jni_handle(thread)};
+    threads_lock(t);
+    const Object *object = jni_object(thread);
+    uint32_t carrier = java_thread_fields(object) ? 0 : library_field_offset(object_class(object), "carrierThread");
+    object = carrier ? heap_load(object, carrier) : object;
+    if (object && java_thread_of(object))
+        handshake(t, java_thread_of(object), capture_wanted_trace, &wanted);
+    threads_unlock();
+    StackCapture *capture = &wanted.trace.capture;
+    uint32_t shown = 0;
+    for (uint32_t i = 0; i < capture->frames.count; i++)
+        if (!method_is_hidden(trace_frame_method(capture->frames.items[i])))
+            capture->frames.items[shown++] = capture->frames.items[i];
+    capture->frames.count = shown;
+    jobject trace = wanted.trace.is_alive ? jni_local(t, stack_trace_of_capture(t, capture)) : NULL;
+    stack_capture_free(capture);
+    return trace;
 }
 
 // Their users are in native code, and so SAFE.

@@ -4,13 +4,13 @@
 #include "code/frame.h"
 #include "gc/barrier.h"
 #include "jdk/builtins.h"
-#include "runtime/reflected.h"
 #include "os/fault.h"
 #include "runtime/java_thread.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
 #include "runtime/objects.h"
 #include "runtime/park.h"
+#include "runtime/reflected.h"
 #include "runtime/strings.h"
 #include "runtime/throw.h"
 #include "threads/safepoint.h"
@@ -100,10 +100,10 @@ static ALWAYS_INLINE bool exchange(Thread *t, Arguments arguments, BasicType typ
 }
 
 #define ATOMIC_TYPES(X) X(Int, TYPE_INT) X(Long, TYPE_LONG) X(Reference, TYPE_REFERENCE)
-#define ACCESS_TYPES(X)                                                                                      \
-    ATOMIC_TYPES(X)                                                                                          \
-    X(Boolean, TYPE_BOOLEAN) X(Byte, TYPE_BYTE) X(Short, TYPE_SHORT) X(Char, TYPE_CHAR) X(Float, TYPE_FLOAT) \
-        X(Double, TYPE_DOUBLE)
+#define ACCESS_TYPES(X)      \
+    ATOMIC_TYPES(X)          \
+    X(Boolean, TYPE_BOOLEAN) \
+    X(Byte, TYPE_BYTE) X(Short, TYPE_SHORT) X(Char, TYPE_CHAR) X(Float, TYPE_FLOAT) X(Double, TYPE_DOUBLE)
 
 #define AS_ACCESSORS(Name, type)                                                   \
     BUILTIN(get_##Name) { return get(t, arguments, type, false, result); }         \
@@ -367,6 +367,8 @@ BUILTIN(get_max_lane_count) {
     return true;
 }
 
+BUILTIN(get_cpu_features) { return builtin_return(t, string_new(t, TEXT("")), result); }
+
 #define UNSAFE "jdk/internal/misc/Unsafe"
 #define AS_ACCESSOR_ROWS(Name, type)                                                                      \
     {UNSAFE, "get" #Name, NULL, get_##Name}, {UNSAFE, "get" #Name "Volatile", NULL, get_volatile_##Name}, \
@@ -402,5 +404,6 @@ const BuiltinEntry unsafe_builtins[] = {
     {UNSAFE, "unpark", NULL, unpark_thread},
     {"jdk/internal/misc/ScopedMemoryAccess", "closeScope0", NULL, close_scope},
     {"jdk/internal/vm/vector/VectorSupport", "getMaxLaneCount", NULL, get_max_lane_count},
+    {"jdk/internal/vm/vector/VectorSupport", "getCPUFeatures", NULL, get_cpu_features},
     ACCESS_TYPES(AS_ACCESSOR_ROWS) ATOMIC_TYPES(AS_ATOMIC_ROWS){0},
 };

@@ -73,8 +73,11 @@ bool intrinsic_build_virtual(Builder *b, const Call *call) {
 }
 
 static bool current_thread_object(Builder *b, const Call *call, UNUSED int variant) {
+    // Elsewhere it cannot change, even if a virtual thread moves to another carrier.
+    for (const Scope *scope = b->scope; scope; scope = scope->caller)
+        TRY(!(scope->method->annotations & ANNOTATION_CHANGES_CURRENT_THREAD));
     Node *thread = emit(&b->emitter, node_new(b->graph, IR_THREAD, VALUE_I64, 0));
-    Access access = {.offset = offsetof(Thread, object), .type = TYPE_REFERENCE, .alias = ALIAS_FIXED};
+    Access access = {.offset = offsetof(Thread, current_object), .type = TYPE_REFERENCE, .alias = ALIAS_FIXED};
     Stamp stamp = {.klass = library.classes.Thread, .non_null = true};
     return intrinsic_result(b, call, emit_load(&b->emitter, thread, NULL, access, NODE_IMMUTABLE, stamp));
 }
@@ -140,7 +143,7 @@ static bool get_caller_class(Builder *b, const Call *call, UNUSED int variant) {
     const Method *caller = b->scope->caller->method;
     TRY(!(caller->annotations & (ANNOTATION_HIDDEN | ANNOTATION_LAMBDA_FORM)) &&
         caller->holder != library.classes.ReflectMethod &&
-        !class_is_subtype(caller->holder, library.classes.MagicAccessorImpl));
+        !class_is_subtype(caller->holder, library.classes.MethodAccessorImpl));
     return intrinsic_result(b, call, broker_mirror(b->broker, caller->holder));
 }
 

@@ -80,10 +80,10 @@ static bool append_mangled(Buffer *symbol, Text name) {
     return true;
 }
 
-static bool find_symbol(Thread *t, const Loader *loader, const Buffer *symbol, void **function) {
-    *function = loader == &boot_loader ? os_library_find(java_library, buffer_string(symbol)) : NULL;
+static bool find_symbol(Thread *t, const Method *method, const Buffer *symbol, void **function) {
+    *function = method->holder->loader == &boot_loader ? os_library_find(java_library, buffer_string(symbol)) : NULL;
     // No other library can have been loaded before the class library has started.
-    return *function || vm_phase == VM_STARTING || library_find_native(t, loader, buffer_string(symbol), function);
+    return *function || vm_phase == VM_STARTING || library_find_native(t, method, buffer_string(symbol), function);
 }
 
 // Tries the short name, then the one with the parameter types.
@@ -95,7 +95,7 @@ static bool find_function(Thread *t, const Method *method, void **function) {
     buffer_append_char(&symbol, '_');
     if (!append_mangled(&symbol, symbol_text(method->name)))
         return true;
-    TRY(find_symbol(t, method->holder->loader, &symbol, function));
+    TRY(find_symbol(t, method, &symbol, function));
     if (*function)
         return true;
 
@@ -104,7 +104,7 @@ static bool find_function(Thread *t, const Method *method, void **function) {
     if (!append_mangled(&symbol,
                         text_slice(descriptor, 1, descriptor.length - descriptor_result(descriptor).length - 1)))
         return true;
-    return find_symbol(t, method->holder->loader, &symbol, function);
+    return find_symbol(t, method, &symbol, function);
 }
 
 // For the classes whose natives are all built in.

@@ -42,11 +42,9 @@ static inline Text jni_text(const char *string) { return string ? text_of(string
 
 bool jni_version_is_supported(jint version);
 
-// Filled by jni_setup.
-extern struct JNINativeInterface_ jni_functions;
 // The process's one VM. Defined by jni/invocation.c, with attaching and detaching.
 extern JavaVM java_vm;
 // DestroyJavaVM. Defined by boot/.
 jint JNICALL vm_destroy(JavaVM *vm);
-// Opens libjava, so that natives can be bound. On failure, appends one clear message.
+// Sets java_thread_jni_functions, and opens libjava. On failure, appends one clear message.
 bool jni_setup(Buffer *error);

@@ -5,6 +5,14 @@
 
 typedef struct JNINativeInterface_ JniTable;
 
+// The table has the slots of later JDKs, whichever jni.h this is built with.
+enum { SLOT_IS_VIRTUAL_THREAD = 234, SLOT_GET_STRING_UTF_LENGTH_AS_LONG, JNI_SLOT_COUNT };
+typedef union {
+    JniTable named;
+    void *slots[JNI_SLOT_COUNT];
+} JniFunctions;
+#define INSTALL_BY_SLOT(table, slot, function) (((JniFunctions *)(table))->slots[slot] = (void *)(function))
+
 void jni_install_arrays(JniTable *table);
 void jni_install_calls(JniTable *table);
 void jni_install_classes(JniTable *table);

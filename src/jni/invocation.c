@@ -1,18 +1,24 @@
 // The JavaVM, attaching threads to it, and putting the function table together.
+#include "base/options.h"
 #include "jni/binding.h"
 #include "jni/functions.h"
 #include "runtime/java_thread.h"
 #include "runtime/lifecycle.h"
 #include "runtime/throw.h"
 
-struct JNINativeInterface_ jni_functions;
+static JniFunctions functions;
+
+static jint JNICALL get_version(UNUSED JNIEnv *env) {
+    return (options.jdk_version >= 25 ? 24 : options.jdk_version >= 21 ? 21 : 10) << 16;
+}
 
 bool jni_version_is_supported(jint version) {
     static const jint versions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
-                                    JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10};
+                                    JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10,  19 << 16,
+                                    20 << 16,        21 << 16,        24 << 16};
     for (size_t i = 0; i < COUNT_OF(versions); i++)
         if (version == versions[i])
-            return true;
+            return !options.jdk_version || version <= get_version(NULL);
     return false;
 }
 
@@ -74,23 +80,21 @@ static const struct JNIInvokeInterface_ invocation_functions = {
 };
 JavaVM java_vm = &invocation_functions;
 
-static jint JNICALL get_version(UNUSED JNIEnv *env) { return JNI_VERSION_10; }
-
 static jint JNICALL get_vm(UNUSED JNIEnv *env, JavaVM **vm) {
     *vm = &java_vm;
     return JNI_OK;
 }
 
 bool jni_setup(Buffer *error) {
-    jni_functions.GetVersion = get_version;
-    jni_functions.GetJavaVM = get_vm;
-    jni_install_arrays(&jni_functions);
-    jni_install_calls(&jni_functions);
-    jni_install_classes(&jni_functions);
-    jni_install_fields(&jni_functions);
-    jni_install_objects(&jni_functions);
-    jni_install_references(&jni_functions);
-    jni_install_strings(&jni_functions);
-    java_thread_jni_functions = &jni_functions;
+    functions.named.GetVersion = get_version;
+    functions.named.GetJavaVM = get_vm;
+    jni_install_arrays(&functions.named);
+    jni_install_calls(&functions.named);
+    jni_install_classes(&functions.named);
+    jni_install_fields(&functions.named);
+    jni_install_objects(&functions.named);
+    jni_install_references(&functions.named);
+    jni_install_strings(&functions.named);
+    java_thread_jni_functions = &functions.named;
     return binding_open_java_library(error);
 }

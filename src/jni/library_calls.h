@@ -3,8 +3,8 @@
 
 #include "threads/handles.h"
 
-// Searches the libraries that the loader has loaded. `*function` is NULL if none has the symbol.
-MUST_CHECK bool library_find_native(Thread *t, const Loader *loader, const char *symbol, void **function);
+// Searches the libraries that the method's loader has loaded. `*function` is NULL if none has the symbol.
+MUST_CHECK bool library_find_native(Thread *t, const Method *method, const char *symbol, void **function);
 // The loader through which FindClass looks: the native method's, that of the class whose library is being loaded or
 // unloaded, or else the system's. NULL if it throws.
 Loader *library_context_loader(Thread *t);

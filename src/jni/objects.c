@@ -4,6 +4,7 @@
 #include "gc/barrier.h"
 #include "jni/functions.h"
 #include "runtime/call.h"
+#include "runtime/java_thread.h"
 #include "runtime/monitor.h"
 #include "runtime/strings.h"
 #include "runtime/throw.h"
@@ -22,6 +23,11 @@ static jclass JNICALL get_class(JNIEnv *env, jobject object) {
 static jboolean JNICALL is_instance(JNIEnv *env, jobject object, jclass mirror) {
     ENTER_VM(env);
     return !jni_object(object) || object_is_instance(jni_object(object), jni_class(mirror));
+}
+
+static jboolean JNICALL is_virtual_thread(JNIEnv *env, jobject object) {
+    ENTER_VM(env);
+    return object_is_instance(jni_object(object), library.classes.Thread) && !java_thread_fields(jni_object(object));
 }
 
 static jint JNICALL enter_monitor(JNIEnv *env, jobject object) {
@@ -100,6 +106,7 @@ void jni_install_objects(JniTable *table) {
     table->AllocObject = allocate_object;
     table->GetObjectClass = get_class;
     table->IsInstanceOf = is_instance;
+    INSTALL_BY_SLOT(table, SLOT_IS_VIRTUAL_THREAD, is_virtual_thread);
     table->MonitorEnter = enter_monitor;
     table->MonitorExit = exit_monitor;
     table->Throw = throw_existing;

@@ -22,11 +22,16 @@ static jsize JNICALL get_length(JNIEnv *env, jstring string) {
     return string_length(jni_object(string));
 }
 
-static jsize JNICALL get_utf8_length(JNIEnv *env, jstring string) {
+static jlong JNICALL get_long_utf8_length(JNIEnv *env, jstring string) {
     ENTER_VM(env);
     BUFFER(utf8);
     string_append_utf8(&utf8, jni_object(string));
-    return (jsize)MIN(utf8.length, INT32_MAX - 1);
+    return (jlong)utf8.length;
+}
+
+static jsize JNICALL get_utf8_length(JNIEnv *env, jstring string) {
+    jlong length = get_long_utf8_length(env, string);
+    return (jsize)MIN(length, INT32_MAX - 1);
 }
 
 static const jchar *JNICALL get_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
@@ -78,6 +83,7 @@ void jni_install_strings(JniTable *table) {
     table->NewStringUTF = new_string_utf8;
     table->GetStringLength = get_length;
     table->GetStringUTFLength = get_utf8_length;
+    INSTALL_BY_SLOT(table, SLOT_GET_STRING_UTF_LENGTH_AS_LONG, get_long_utf8_length);
     table->GetStringChars = table->GetStringCritical = get_chars;
     table->ReleaseStringChars = table->ReleaseStringCritical = release_chars;
     table->GetStringUTFChars = get_utf8;

@@ -38,9 +38,7 @@
     X(ReflectMethod, "java/lang/reflect/Method")                                   \
     X(ReflectConstructor, "java/lang/reflect/Constructor")                         \
     X(ReflectField, "java/lang/reflect/Field")                                     \
-    X(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl")                 \
     X(MethodAccessorImpl, "jdk/internal/reflect/MethodAccessorImpl")               \
-    X(DelegatingClassLoader, "jdk/internal/reflect/DelegatingClassLoader")         \
     X(PlatformClassLoader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader") \
     X(AppClassLoader, "jdk/internal/loader/ClassLoaders$AppClassLoader")           \
     X(MethodHandle, "java/lang/invoke/MethodHandle")                               \
@@ -51,6 +49,13 @@
     X(ResolvedMethodName, "java/lang/invoke/ResolvedMethodName")                   \
     X(CallSite, "java/lang/invoke/CallSite")                                       \
     X(MethodHandleNatives, "java/lang/invoke/MethodHandleNatives")
+
+// Not in every JDK, and then NULL.
+#define OPTIONAL_LIBRARY_CLASSES(X)                                        \
+    X(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl")         \
+    X(DelegatingClassLoader, "jdk/internal/reflect/DelegatingClassLoader") \
+    X(StackChunk, "jdk/internal/vm/StackChunk")                            \
+    X(ThreadFields, "java/lang/Thread$FieldHolder")
 
 // jdk/library_fields.c says what each is called in the library, or that it is injected.
 #define LIBRARY_FIELDS(X)                                                    \
@@ -65,6 +70,8 @@
     X(mirror_static_reference_count) /* int */                               \
     X(mirror_constants)              /* Object[]: see runtime/resolve.h */   \
     X(mirror_protection_domain)                                              \
+    X(mirror_modifiers) /* these two are 0 unless the library has them */    \
+    X(mirror_is_primitive)                                                   \
     X(mirror_signers)                                                        \
     X(mirror_array_mirror) /* keeps the array class alive */                 \
     X(mirror_next_mirror)  /* the loader's list of the classes it defined */ \
@@ -94,6 +101,7 @@
     X(thread_data)          /* long: its Thread */                           \
     X(thread_id)                                                             \
     X(thread_name)                                                           \
+    X(thread_fields) /* if not 0, the object that has the next five */       \
     X(thread_group)                                                          \
     X(thread_priority)                                                       \
     X(thread_daemon)                                                         \
@@ -101,6 +109,9 @@
     X(thread_stack_size)                                                     \
     X(thread_interrupted)                                                    \
     X(thread_park_blocker)                                                   \
+    X(chunk_word_count)                                                      \
+    X(chunk_words)                                                           \
+    X(chunk_references)                                                      \
     X(method_handle_type)                                                    \
     X(method_handle_form)                                                    \
     X(method_type_result)                                                    \
@@ -121,6 +132,7 @@ typedef struct {
     struct {
 #define AS_CLASS_MEMBER(member, name) Class *member;
         LIBRARY_CLASSES(AS_CLASS_MEMBER)
+        OPTIONAL_LIBRARY_CLASSES(AS_CLASS_MEMBER)
 #undef AS_CLASS_MEMBER
     } classes;
     Class *primitives[TYPE_LIMIT]; // void too
@@ -151,3 +163,5 @@ uint32_t library_injected_fields(Text class_name, InjectedField fields[MAX_INJEC
 // Before the layout, this enters a class in `library`. After it, the offsets of its fields.
 void library_note_class(Class *cls);
 void library_note_offsets(const Class *cls);
+// Fills in what the library expects in a new mirror.
+void library_note_mirror(Class *cls, Object *mirror);

@@ -79,8 +79,9 @@ bool backtrace_fill(Thread *t, Handle throwable) {
     return true;
 }
 
-bool backtrace_frame(const Object *throwable, int32_t number, TraceFrame *frame) {
-    const Object *record = heap_load(throwable, offsets.throwable_backtrace);
+bool backtrace_frame(const Object *source, int32_t number, TraceFrame *frame) {
+    const Object *record =
+        class_is_array(object_class(source)) ? source : heap_load(source, offsets.throwable_backtrace);
     if (record && object_class(record) == library.arrays[TYPE_REFERENCE])
         record = heap_load_element(record, 0);
     if (!record || number >= array_length(record))

@@ -176,6 +176,7 @@ static Object *allocate_mirror(Thread *t, Class *cls) {
     heap_store(mirror, offsets.mirror_module, module_object(class_module(cls)));
     if (cls->component)
         heap_store(mirror, offsets.mirror_component, class_mirror(cls->component));
+    library_note_mirror(cls, mirror);
     class_mirrors[cls->index] = object_ref(mirror);
     return mirror;
 }

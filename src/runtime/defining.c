@@ -38,6 +38,7 @@ static ParseSettings settings_for(const ClassDefinition *definition) {
                            .trusted = definition->is_generated ||
                                       !(loader == &boot_loader ? options.verify_local : options.verify_remote),
                            .enable_preview = options.enable_preview,
+                           .java_version = (uint16_t)options.jdk_version,
                            .expected_name = definition->name};
 }
 
@@ -172,7 +173,7 @@ static bool check_superclass(Thread *t, const Class *cls, const Class *super) {
         return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot inherit from sealed class %s",
                          CLASS_NAME(cls), CLASS_NAME(super));
     // Such a class escapes access checks, so only the library's own generator may make one.
-    if (!cls->loader->is_reflection && cls->loader != &boot_loader &&
+    if (!cls->loader->is_reflection && cls->loader != &boot_loader && library.classes.MagicAccessorImpl &&
         class_is_subtype(super, library.classes.MagicAccessorImpl))
         return throw_new(t, ILLEGAL_ACCESS_ERROR, "class %s cannot access jdk/internal/reflect superclass %s",
                          CLASS_NAME(cls), CLASS_NAME(super));

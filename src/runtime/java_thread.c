@@ -44,7 +44,7 @@ static void set_alive(Object *object, Thread *thread) {
 static void count_in(Thread *thread) {
     park_set_status(thread, STATUS_RUNNABLE);
     LOCKED(&counts_lock);
-    thread->is_daemon = OBJECT_FIELD(uint8_t, ref_object(thread->object), offsets.thread_daemon);
+    thread->is_daemon = JAVA_THREAD_FIELD(uint8_t, ref_object(thread->object), daemon);
     thread->is_counted = true;
     counts.started++;
     counts.live++;
@@ -76,8 +76,9 @@ static bool construct_current(Thread *t, const char *name, Handle group, bool is
     t->jni_functions = java_thread_jni_functions;
     Handle object = handle_new(t, object_new_checked(t, library.classes.Thread));
     TRY(deref(object));
-    OBJECT_FIELD(int32_t, deref(object), offsets.thread_priority) = NORMAL_PRIORITY;
-    t->object = *object.slot;
+    if (java_thread_fields(deref(object)))
+        JAVA_THREAD_FIELD(int32_t, deref(object), priority) = NORMAL_PRIORITY;
+    t->current_object = t->object = *object.slot;
     set_alive(deref(object), t);
     if (name) {
         Handle text = handle_new(t, string_new(t, text_of(name)));
@@ -86,9 +87,18 @@ static bool construct_current(Thread *t, const char *name, Handle group, bool is
     } else {
         TRY(call_constructor(t, object, "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V", group, null_handle));
     }
-    OBJECT_FIELD(uint8_t, deref(object), offsets.thread_daemon) = is_daemon;
+    JAVA_THREAD_FIELD(uint8_t, deref(object), daemon) = is_daemon;
     count_in(t);
     return true;
+}
+
+// While there are security managers, the public constructor checks access, which it is too early for.
+static Object *new_main_group(Thread *t, Handle name) {
+    static const char unchecked[] = "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V";
+    Class *cls = library.classes.ThreadGroup;
+    if (class_declared_method(cls, TEXT("<init>"), text_of(unchecked)))
+        return call_new(t, cls, unchecked, null_handle, system_group, name);
+    return call_new(t, cls, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", system_group, name);
 }
 
 // System.initPhase1 adds the main thread to its group.
@@ -99,10 +109,7 @@ bool java_thread_create_main(Thread *t) {
     TRY(deref(system_group));
     Handle name = handle_new(t, string_new(t, TEXT("main")));
     TRY(deref(name));
-    main_group =
-        global_handle_new(GLOBAL_STRONG, call_new(t, library.classes.ThreadGroup,
-                                                  "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-                                                  null_handle, system_group, name));
+    main_group = global_handle_new(GLOBAL_STRONG, new_main_group(t, name));
     TRY(deref(main_group));
     return construct_current(t, "main", main_group, false);
 }
@@ -111,7 +118,8 @@ bool java_thread_create_attached(Thread *t, const char *name, Handle group, bool
     if (!deref(group))
         group = main_group;
     TRY(construct_current(t, name, group, is_daemon));
-    return call_virtual(t, group, "add", "(Ljava/lang/Thread;)V", NULL, (Handle){&t->object});
+    // From JDK 21 a group has no list of its threads.
+    return offsets.thread_fields || call_virtual(t, group, "add", "(Ljava/lang/Thread;)V", NULL, (Handle){&t->object});
 }
 
 bool java_thread_become_service(Thread *t, const char *name) {
@@ -176,7 +184,7 @@ static bool throw_no_thread(Thread *t) {
 bool java_thread_start(Thread *t, Handle object) {
     if (java_thread_of(deref(object)))
         return throw_plain(t, ILLEGAL_THREAD_STATE_EXCEPTION);
-    int64_t requested = OBJECT_FIELD(int64_t, deref(object), offsets.thread_stack_size);
+    int64_t requested = JAVA_THREAD_FIELD(int64_t, deref(object), stack_size);
     size_t stack_bytes = (size_t)MAX(requested, 0);
     Thread *thread = thread_create(t, stack_bytes, object.slot);
     if (!thread)
@@ -193,7 +201,7 @@ bool java_thread_start(Thread *t, Handle object) {
     if (started)
         return true;
     count_out(thread);
-    OBJECT_FIELD(int32_t, deref(object), offsets.thread_status) = STATUS_NEW;
+    JAVA_THREAD_FIELD(int32_t, deref(object), status) = STATUS_NEW;
     set_alive(deref(object), NULL);
     thread_abandon(t, thread);
     return throw_no_thread(t);

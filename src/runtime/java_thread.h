@@ -1,6 +1,7 @@
 // java_thread.h: ties a Thread to its java.lang.Thread, from start to end.
 #pragma once
 
+#include "gc/barrier.h"
 #include "model/library.h"
 #include "threads/handles.h"
 
@@ -31,6 +32,11 @@ static inline Object *java_thread_live_object(const Thread *thread) {
     Object *object = ref_object(thread->object);
     return object && thread->is_counted && java_thread_of(object) ? object : NULL;
 }
+// What holds a platform thread's group, priority, daemon flag, status and stack size. NULL until it is constructed.
+static inline Object *java_thread_fields(const Object *object) {
+    return offsets.thread_fields ? heap_load(object, offsets.thread_fields) : (Object *)object;
+}
+#define JAVA_THREAD_FIELD(Type, object, name) OBJECT_FIELD(Type, java_thread_fields(object), offsets.thread_##name)
 static inline int64_t java_thread_id(const Object *object) { return OBJECT_FIELD(int64_t, object, offsets.thread_id); }
 void java_thread_append_name(Buffer *buffer, const Object *object);
 

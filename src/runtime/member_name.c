@@ -82,22 +82,29 @@ static HandleKind call_kind(const Method *method, const Class *named, bool dispa
     return class_is_interface(method->holder) && class_is_interface(named) ? REF_INVOKE_INTERFACE : REF_INVOKE_VIRTUAL;
 }
 
-bool member_name_set_method(Thread *t, Handle member, Method *method, const Class *named, bool dispatches) {
-    TRY(class_initialize(t, library.classes.ResolvedMethodName));
-    Object *resolved = object_new(t, library.classes.ResolvedMethodName);
-    TRY(resolved);
+Object *resolved_method_new(Thread *t, Method *method) {
+    Object *resolved = object_new_checked(t, library.classes.ResolvedMethodName);
+    TRY_OR_NULL(resolved);
     OBJECT_FIELD(Method *, resolved, offsets.resolved_method_target) = method;
     heap_store(resolved, offsets.resolved_method_holder, class_mirror(method->holder));
+    return resolved;
+}
+
+uint32_t member_name_method_flags(const Method *method) {
+    return (method->flags & ~METHOD_REPLACED) |
+           (method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD) |
+           (method->annotations & ANNOTATION_CALLER_SENSITIVE ? MEMBER_CALLER_SENSITIVE : 0);
+}
+
+bool member_name_set_method(Thread *t, Handle member, Method *method, const Class *named, bool dispatches) {
+    Object *resolved = resolved_method_new(t, method);
+    TRY(resolved);
     heap_store(deref(member), offsets.member_name_method, resolved);
 
     HandleKind kind = call_kind(method, named, dispatches);
-    uint32_t flags =
-        (method->flags & ~METHOD_REPLACED) | (method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD);
-    if (method->annotations & ANNOTATION_CALLER_SENSITIVE)
-        flags |= MEMBER_CALLER_SENSITIVE;
     // The library takes an interface's method that a class inherits to be that class's.
     bool is_inherited = kind == REF_INVOKE_VIRTUAL && class_is_interface(method->holder);
-    set_class_and_flags(deref(member), is_inherited ? named : method->holder, kind, flags);
+    set_class_and_flags(deref(member), is_inherited ? named : method->holder, kind, member_name_method_flags(method));
     return true;
 }
 

@@ -38,6 +38,11 @@ void member_name_set_field(Object *member, Field *field, bool is_setter);
 // `named` is the class through which the method was reached. Unless `dispatches`, calls run exactly this method.
 MUST_CHECK bool member_name_set_method(Thread *t, Handle member, Method *method, const Class *named, bool dispatches);
 
+// A ResolvedMethodName. NULL if it throws.
+Object *resolved_method_new(Thread *t, Method *method);
+// MemberName.flags, but for the kind.
+uint32_t member_name_method_flags(const Method *method);
+
 // None of these polls. The last two give NULL unless the member has been resolved to one of that kind.
 HandleKind member_name_kind(const Object *member);
 Field *member_name_field(const Object *member);

@@ -1,13 +1,14 @@
 #include "runtime/park.h"
 #include "model/library.h"
 #include "os/machine.h"
+#include "runtime/java_thread.h"
 #include "runtime/throw.h"
 #include "threads/safepoint.h"
 
 bool park_times_delays;
 
 ThreadStatus park_status(const Object *thread_object) {
-    return (ThreadStatus)LOAD_RELAXED(OBJECT_FIELD(int32_t, thread_object, offsets.thread_status));
+    return (ThreadStatus)LOAD_RELAXED(JAVA_THREAD_FIELD(int32_t, thread_object, status));
 }
 
 static void end_delay(Delays *delays) {
@@ -18,7 +19,7 @@ static void end_delay(Delays *delays) {
 
 void park_set_status(Thread *thread, ThreadStatus status) {
     Object *object = ref_object(thread->object);
-    if (!object || park_status(object) == status)
+    if (!object || !java_thread_fields(object) || park_status(object) == status)
         return;
     end_delay(&thread->blocked);
     end_delay(&thread->waited);
@@ -28,7 +29,7 @@ void park_set_status(Thread *thread, ThreadStatus status) {
         if (park_times_delays)
             delays->since = os_monotonic_nanos();
     }
-    STORE_RELEASE(OBJECT_FIELD(int32_t, object, offsets.thread_status), status);
+    STORE_RELEASE(JAVA_THREAD_FIELD(int32_t, object, status), status);
 }
 
 static bool is_interrupted(const Thread *t) {
@@ -59,15 +60,15 @@ void park_cancel(Thread *thread) {
     unpark(thread);
 }
 
-bool park_sleep(Thread *t, int64_t millis) {
-    if (millis < 0)
+bool park_sleep(Thread *t, int64_t time, int64_t unit_nanos) {
+    if (time < 0)
         return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "timeout value is negative");
-    if (millis == 0) {
+    if (time == 0) {
         thread_enter_safe(t);
         os_thread_yield();
         thread_leave_safe(t);
     } else if (!park_is_cancelled(t)) {
-        int64_t deadline = deadline_after(millis, NANOS_PER_MILLI);
+        int64_t deadline = deadline_after(time, unit_nanos);
         park_set_status(t, STATUS_SLEEPING);
         while (thread_take_event(t, &t->wakeup, deadline) && !park_is_cancelled(t))
             continue;

@@ -33,7 +33,7 @@ MUST_CHECK bool park_check_interrupt(Thread *t, const char *message);
 void park_cancel(Thread *thread);
 
 // Thread.sleep.
-MUST_CHECK bool park_sleep(Thread *t, int64_t millis);
+MUST_CHECK bool park_sleep(Thread *t, int64_t time, int64_t unit_nanos);
 // Unsafe.park: until a time in milliseconds of the wall clock, or for some nanoseconds, where 0 is no limit.
 MUST_CHECK bool park(Thread *t, bool is_absolute, int64_t time);
 static inline void unpark(Thread *thread) { event_set(&thread->permit); }

@@ -95,7 +95,7 @@ Thread *thread_create(Thread *t, size_t java_stack_bytes, const Ref *object) {
     if (thread) {
         lay_out(thread, stack_bytes);
         thread->state = THREAD_SAFE;
-        thread->object = *object;
+        thread->current_object = thread->object = *object;
         thread->previous = last_thread;
         *(last_thread ? &last_thread->next : &first_thread) = thread;
         last_thread = thread;
@@ -160,6 +160,8 @@ void thread_abandon(Thread *t, Thread *created) {
 
 void thread_visit_roots(Thread *thread, RefVisitor *visit, void *context) {
     visit(&thread->object, context);
+    visit(&thread->current_object, context);
+    visit(&thread->scoped_value_cache, context);
     visit(&thread->exception, context);
     visit(&thread->stop_exception, context);
     visit(&thread->queueing.object, context);

@@ -64,7 +64,9 @@ struct Thread {
     Tlab tlab;
     LockEntry *lock_top, *lock_end; // lock_top is the first free entry
     LockEntry *lock_base;
-    Ref object;    // the java.lang.Thread
+    Ref object;         // the java.lang.Thread
+    Ref current_object; // the same, or the virtual thread that it carries
+    Ref scoped_value_cache;
     Ref exception; // pending, or null
     Value *top;    // the top frame (code/frame.h), or NULL; valid whenever C code other than the interpreter loop runs
     void *os_stack_pointer; // while compiled code runs: where C code carries on
@@ -72,6 +74,9 @@ struct Thread {
 
     Ref *handle_top, *handle_base, *handle_end;
     LocalFrame locals;
+
+    struct Mount *mount;     // the innermost running continuation, or NULL
+    const Value *walk_limit; // where the frames of the virtual thread that it carries end, or NULL
 
     Value *stack_base;        // just above the Java stack's highest word
     uintptr_t stack_floor;    // JAVA_STACK_SLACK above its lowest

@@ -1,5 +1,6 @@
 // management.c: hands out the management table, and answers for the VM as a whole.
 #include "base/log.h"
+#include "base/options.h"
 #include "os/machine.h"
 #include "runtime/counters.h"
 #include "runtime/java_thread.h"
@@ -9,7 +10,9 @@
 #include "tools/vm_flags.h"
 #include <unistd.h>
 
-jint management_version(UNUSED JNIEnv *env) { return MANAGEMENT_VERSION; }
+jint management_version(UNUSED JNIEnv *env) {
+    return options.jdk_version < 21 ? MANAGEMENT_VERSION : LATER_MANAGEMENT_VERSION;
+}
 
 jint management_capabilities(UNUSED JNIEnv *env, Capabilities *capabilities) {
     *capabilities = (Capabilities){1, 1, 1, 1, 1, 1, 1, 1, 1};
@@ -101,4 +104,17 @@ static const struct {
 } table = {MANAGEMENT_FUNCTIONS(AS_INITIALIZER)};
 _Static_assert(sizeof table == 40 * sizeof(void *), "JDK 17's table has 40 slots");
 
-JVM_EXPORT(const void *, JVM_GetManagement, jint version) { return version == MANAGEMENT_VERSION ? &table : NULL; }
+// JDK 21 moved one function up, and left its old slot empty.
+static const void *later_table(void) {
+    enum { NEW_SLOT = 9, OLD_SLOT = 32 };
+    static void *slots[sizeof table / sizeof(void *) + 1];
+    void *const *old = (void *const *)&table;
+    for (size_t i = 0; i < sizeof table / sizeof(void *); i++)
+        slots[i == OLD_SLOT ? NEW_SLOT : i + (i >= NEW_SLOT)] = old[i];
+    return slots;
+}
+
+JVM_EXPORT(const void *, JVM_GetManagement, jint version) {
+    TRY_OR_NULL(version == management_version(NULL));
+    return version == MANAGEMENT_VERSION ? &table : later_table();
+}

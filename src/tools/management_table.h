@@ -4,7 +4,7 @@
 
 #include "jni/env.h"
 
-enum { MANAGEMENT_VERSION = 0x20030000 };
+enum { MANAGEMENT_VERSION = 0x20030000, LATER_MANAGEMENT_VERSION = 0x20040000 };
 
 typedef enum {
     ATTRIBUTE_LOADED_CLASSES = 1,

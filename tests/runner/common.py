@@ -37,6 +37,9 @@ class Build:
         settings = dict(re.findall(r"^(TAMP_\w+):\w+=(.*)$", cache.read_text(), re.MULTILINE))
         return Build(folder, Path(settings["TAMP_PREFIX"], "bin/tamp"), Path(settings["TAMP_JDK"]))
 
+    def jdk_version(self) -> int:
+        return int(re.findall(r'JAVA_VERSION="(\d+)', (self.jdk / "release").read_text())[0])
+
     def tamp_java(self) -> Path:
         """The `java` of a home that runs this build."""
         return Path(subprocess.check_output([self.tamp, "home", self.jdk], text=True).strip(), "bin/java")

@@ -25,7 +25,9 @@ MODES: dict[str, list[str]] = {
     "deopt": ["-Xcomp", "-XX:+DeoptimizeALot"],
     "gc": ["-XX:CollectEvery=50"],
 }
-DIRECTIVE = re.compile(r"^// *(flags|tamp-flags|javac-flags|exports|modes|timeout|status): *(.*)$", re.MULTILINE)
+DIRECTIVE = re.compile(
+    r"^// *(flags|tamp-flags|javac-flags|exports|modes|timeout|status|since|until): *(.*)$", re.MULTILINE
+)
 MAIN = re.compile(r"^ {0,4}public static void main\(", re.MULTILINE)
 SHOWN_LINES = 25
 
@@ -38,7 +40,7 @@ class JavaTest:
     def __init__(self, source: Path, build: Build) -> None:
         self.source, self.build = source, build
         self.name = str(source.relative_to(SOURCES).with_suffix(""))
-        self.folder = OUTPUT / self.name
+        self.folder = OUTPUT / str(build.jdk_version()) / self.name
         self.directives: dict[str, list[str]] = {}
         for key, value in DIRECTIVE.findall(source.read_text()):
             self.directives.setdefault(key, []).extend(shlex.split(value))
@@ -146,6 +148,7 @@ def compile_stale(tests: list[JavaTest], jdk: Path) -> None:
 def cases(build: Build, wanted: re.Pattern[str], modes: list[str] | None) -> list[Case]:
     sources = [path for path in sorted(SOURCES.glob("*/*.java")) if is_test(path)]
     tests = [test for test in (JavaTest(source, build) for source in sources) if wanted.search(test.name)]
+    tests = [test for test in tests if test.number("since", 0) <= build.jdk_version() <= test.number("until", 99)]
     if not tests:
         return []
     compile_stale(tests, build.jdk)

@@ -1,0 +1,9 @@
+// continuation_natives.h: what stack walking needs to know of the library's continuations. Neither function polls.
+#pragma once
+
+#include "runtime/continuation.h"
+
+// The innermost running continuation of that ContinuationScope, or NULL.
+const Mount *library_mount_in_scope(const Thread *t, const Object *scope);
+// See continuation_copy_frames.
+Value *library_copy_parked_frames(const Object *continuation);
