@@ -5,7 +5,7 @@ VARIANT ?= checked
 ONE_IN ?= 1
 FILES ?= $(shell find src tests -name '*.[ch]')
 SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*(/sh|bash)$$' .ci bench scripts tests)
-PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run $(shell find bench tests -name '*.py')
+PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run tests/conformance/run $(shell find bench tests -name '*.py')
 MAKEFLAGS += --no-print-directory
 export TAMP_ALLOW_UNDEFINED = $(ALLOW_UNDEFINED)
 
@@ -49,6 +49,12 @@ guava:
 	@scripts/install-packages build guava
 	@$(MAKE) release
 	@tests/guava/run build/bin/tamp $(ONE_IN) $(ARGS)
+
+# The checks that tests/conformance/run lists.
+check-%:
+	@scripts/install-packages build test $(if $(filter survey real fuzz,$*),jars) $(filter fuzz javac,$*)
+	@$(MAKE) $(VARIANT)
+	@tests/conformance/run $* --variant $(VARIANT) $(ARGS)
 
 unit: build/$(VARIANT)/build.ninja
 	@scripts/unit build/$(VARIANT) '$(NAME)'

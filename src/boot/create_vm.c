@@ -2,6 +2,7 @@
 #include "archive/archive.h"
 #include "base/options.h"
 #include "boot/arguments.h"
+#include "boot/compile_all.h"
 #include "boot/flags.h"
 #include "boot/training.h"
 #include "dump/dump.h"
@@ -125,6 +126,8 @@ jint JNICALL vm_destroy(JavaVM *vm) {
     Thread *t = env_thread(env);
     thread_leave_safe(t);
     java_threads_wait_for_others(t);
+    if (options.compile_all_at_exit)
+        compile_all_boot_methods(t);
     library_shut_down(t);
     vm_end(t);
     is_created = false;

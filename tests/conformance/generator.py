@@ -85,7 +85,9 @@ class Program:
         for number in range(self.random.randint(1, 3)):
             body = [self.statement(3) for _ in range(self.random.randint(2, 4 + number))]
             result = "return Driver.mix(i0, i1, i2, i3, l0, l1, f0, f1, d0, d1) + (b1 == null ? 0 : b1.i + b1.l); }"
-            self.methods.append(Statement(f"static long m{number}({PARAMETERS}, Inputs in) {{ {PROLOGUE}", body, result))
+            self.methods.append(
+                Statement(f"static long m{number}({PARAMETERS}, Inputs in) {{ {PROLOGUE}", body, result)
+            )
 
     def source(self, name: str) -> str:
         call = f"m{len(self.methods) - 1}(in.i0, in.i1, in.l0, in.f0, in.d0, in.b0, in.s0, in.rare, in)"
@@ -154,7 +156,9 @@ class Program:
         place, value = self.place(kind, 1), self.expression(kind, self.random.randint(1, 3))
         if self.chance(0.5):
             return Statement(f"{place} {self.pick('+ + - * ^ | &' if kind in ('int', 'long') else '+ - *')}= {value};")
-        narrow = {"ba": "byte", "ca": "char", "sa": "short"}.get(place[:2]) or {".b": "byte", ".c": "char"}.get(place[-2:])
+        narrow = {"ba": "byte", "ca": "char", "sa": "short"}.get(place[:2]) or {".b": "byte", ".c": "char"}.get(
+            place[-2:]
+        )
         return Statement(f"{place} = {f'({narrow}) ' if narrow else ''}{value};")
 
     def effect(self) -> Statement:
@@ -193,7 +197,7 @@ class Program:
             + f"int {k} = 0x7ffffffa; {k} > 0; {k} += {step}",
             "|",
         )
-        self.counters.append(k)
+        self.counters.append(f"({k} & 15)" if "0x7ff" in head else k)
         body = [self.assignment() for _ in range(self.random.randint(1, 2))] if self.chance(0.4) else self.block(depth)
         self.counters.pop()
         return Statement(f"for ({head}) {{", body, "}")
@@ -209,7 +213,9 @@ class Program:
             return Statement(self.fill("if ({boolean}) {{", 2), self.block(depth), otherwise)
         if choice == 7:
             keys = self.random.sample(self.random.choice([range(6), [-1, 0, 3, 100, 1 << 20, -(1 << 31)]]), 4)
-            cases = [Statement(f"case {key}: {{", self.block(depth - 1 or 1), self.pick("}|} break;", "|")) for key in keys]
+            cases = [
+                Statement(f"case {key}: {{", self.block(depth - 1 or 1), self.pick("}|} break;", "|")) for key in keys
+            ]
             return Statement(self.fill("switch ((int) {int}) {{", 1), cases, "}")
         if choice == 8 and self.objects:
             return Statement(self.fill("synchronized ({box}) {{", 0), self.block(depth), "}")

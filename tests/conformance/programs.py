@@ -8,6 +8,8 @@ from conformance.generator import Program, Statement
 from runner.common import ROOT, Build, run_program
 
 BATCH = 250
+# Only the making and hashing of inputs is compiled, since that would take most of the time.
+INTERPRETED = [f"-XX:CompileCommand=compileonly,{name}::*" for name in ("Inputs", "java.util.*")]
 COMPILED = ["-Xbatch", "-XX:CompileThreshold=20", "-XX:BackEdgeThreshold=1000", "-XX:+PrintCompilation"]
 OUTPUT = ROOT / "build/conformance/programs"
 
@@ -38,11 +40,13 @@ class Comparison:
         compilation = run_program([*javac, "-nowarn", "-proc:none", "-d", folder, *files], timeout=600)
         if compilation.status != 0:
             raise RuntimeError(compilation.stderr[:3000])
-        expected, _ = self.run(folder, ["-Xint"], list(sources))
+        expected, _ = self.run(folder, INTERPRETED, list(sources))
         actual, log = self.run(folder, [*COMPILED, *self.flags], list(sources))
         compiled = set(re.findall(r"(\w+)::(?:run|m\d) \(\d+ bytes\)(?!.*(?:SKIPPED|made not entrant))", log))
         failures = {name: "it was never compiled" for name in sources if name not in compiled}
-        return failures | {name: f"{actual[name]}, not {expected[name]}" for name in sources if actual[name] != expected[name]}
+        return failures | {
+            name: f"{actual[name]}, not {expected[name]}" for name in sources if actual[name] != expected[name]
+        }
 
     def reduce(self, program: Program) -> str:
         """Each round tries leaving out every statement singly, and then as many as possible of those that could go."""
@@ -71,7 +75,9 @@ def check(build: Build, first: int, count: int, flags: list[str]) -> bool:
     comparison = Comparison(build, flags)
     failed: list[int] = []
     for start in range(first, first + count, BATCH):
-        sources = {f"P{seed}": Program(seed).source(f"P{seed}") for seed in range(start, min(start + BATCH, first + count))}
+        sources = {
+            f"P{seed}": Program(seed).source(f"P{seed}") for seed in range(start, min(start + BATCH, first + count))
+        }
         for name, failure in comparison.failures(OUTPUT / str(first), sources).items():
             print(f"{name}: {failure}", flush=True)
             failed.append(int(name[1:]))

@@ -82,6 +82,9 @@ public class RealClasses {
             System.out.println(source + " " + name + " " + attempt(() -> {
                 Class<?> type = Class.forName(name, false, loader);
                 type.getConstructors();
+                if (Class.forName("jdk.internal.event.Event").isAssignableFrom(type)) {
+                    return "linked"; // Flight Recorder adds members to these
+                }
                 return detail != null ? describe(type) : Integer.toHexString(describe(type).hashCode());
             }));
         }
