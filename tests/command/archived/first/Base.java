@@ -1,0 +1,9 @@
+package parts;
+
+public class Base {
+    protected int inherited = 10;
+
+    protected int weight() {
+        return 100;
+    }
+}
