@@ -174,6 +174,11 @@ SUITES = [
         Table("Growth of peak memory in the second half, %", "growth_percent"),
     ),
     gc_suite(
-        "exhaustion", "Four threads fill 256 MB", ["FillHeap"], [TAMP], Table("Until all recover, ms", "elapsed_ms"), "256m"
+        "exhaustion",
+        "Four threads fill 256 MB",
+        ["FillHeap"],
+        [TAMP],
+        Table("Until all recover, ms", "elapsed_ms"),
+        "256m",
     ),
 ]

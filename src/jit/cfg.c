@@ -16,7 +16,8 @@ static Block *next_successor(Visit *visit) {
     uint32_t number = visit->visited++;
     if (number == successors.count)
         return NULL;
-    bool second_is_likely = successors.count == 2 && successors.items[1]->probability > successors.items[0]->probability;
+    bool second_is_likely =
+        successors.count == 2 && successors.items[1]->probability > successors.items[0]->probability;
     return successors.items[second_is_likely ? number : successors.count - 1 - number];
 }
 
@@ -59,8 +60,8 @@ static void find_dominators(Graph *graph) {
     FOR_EACH_BLOCK(block, graph->blocks) {
         Block *dominator = NULL;
         FOR_EACH_BLOCK(predecessor, block->predecessors)
-            if (predecessor->id < block->id)
-                dominator = dominator ? block_common_dominator(dominator, predecessor) : predecessor;
+        if (predecessor->id < block->id)
+            dominator = dominator ? block_common_dominator(dominator, predecessor) : predecessor;
         if (dominator)
             block_set_dominator(block, dominator);
     }
@@ -84,8 +85,8 @@ static void collect_loop(Graph *graph, Loop *loop, BlockList *work) {
             block->loop = loop;
         }
         FOR_EACH_BLOCK(predecessor, block->predecessors)
-            if (predecessor->id < block->id)
-                LIST_PUSH_IN(graph->arena, *work, predecessor);
+        if (predecessor->id < block->id)
+            LIST_PUSH_IN(graph->arena, *work, predecessor);
     }
 }
 
@@ -163,8 +164,8 @@ static void spread_frequency(Graph *graph, Block *first, const Block *last, cons
         Block *block = graph->blocks.items[id];
         float sum = 0;
         FOR_EACH_BLOCK(predecessor, block->predecessors)
-            if (predecessor->id < id)
-                sum += edge_frequency(predecessor, block);
+        if (predecessor->id < id)
+            sum += edge_frequency(predecessor, block);
         float frequency = block_is_loop_header(block) ? sum * trips[id] : sum;
         block->frequency = MIN(MAX(frequency, 1e-9F), 1e12F);
     }
@@ -177,8 +178,8 @@ void cfg_estimate_frequencies(Graph *graph) {
         spread_frequency(graph, loop->header, loop->last, trips);
         float repeat = 0;
         FOR_EACH_BLOCK(predecessor, loop->header->predecessors)
-            if (loop_contains(loop, predecessor))
-                repeat += edge_frequency(predecessor, loop->header);
+        if (loop_contains(loop, predecessor))
+            repeat += edge_frequency(predecessor, loop->header);
         trips[loop->header->id] = 1 / (1 - MIN(repeat, MAX_REPEAT_PROBABILITY));
     }
     spread_frequency(graph, graph->blocks.items[0], graph->blocks.items[graph->blocks.count - 1], trips);

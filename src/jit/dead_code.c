@@ -40,11 +40,11 @@ static bool join_blocks(Graph *graph) {
             Block *next = block->successors.items[0];
             node_remove(block->last);
             FOR_EACH_NODE(node, next)
-                block_append(block, node);
+            block_append(block, node);
             block->successors = next->successors;
             next->successors = (BlockList){0};
             FOR_EACH_BLOCK(successor, block->successors)
-                successor->predecessors.items[block_predecessor_index(successor, next)] = block;
+            successor->predecessors.items[block_predecessor_index(successor, next)] = block;
             changed = true;
         }
     }
@@ -97,9 +97,9 @@ static void remove_unused_nodes(Graph *graph) {
     }
     LIST_FREE(marker.work);
     FOR_EACH_BLOCK(block, graph->blocks)
-        FOR_EACH_NODE(node, block)
-            if (node->mark != marker.live)
-                node_remove(node);
+    FOR_EACH_NODE(node, block)
+    if (node->mark != marker.live)
+        node_remove(node);
 }
 
 void dead_code_remove(Graph *graph) {

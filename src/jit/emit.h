@@ -1,6 +1,6 @@
 // emit.h: appends nodes to a block, folding them and sharing equal ones on the way.
-// The graph builder emits what the bytecode says, and the simplifier emits a whole graph again, so both get the same rules.
-// Blocks are entered in an order in which each follows its forward predecessors.
+// The graph builder emits what the bytecode says, and the simplifier emits a whole graph again, so both get the same
+// rules. Blocks are entered in an order in which each follows its forward predecessors.
 #pragma once
 
 #include "jit/facts.h"

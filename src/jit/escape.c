@@ -1,7 +1,7 @@
 // escape.c: escape analysis and scalar replacement.
-// An allocation that is only loaded from, stored into, locked and named in frame states is left out. Its fields become SSA
-// values, and each state that names it gets their values, so that deoptimisation can make the object after all.
-// An object that was stored into a replaced one is free in the next round.
+// An allocation that is only loaded from, stored into, locked and named in frame states is left out. Its fields become
+// SSA values, and each state that names it gets their values, so that deoptimisation can make the object after all. An
+// object that was stored into a replaced one is free in the next round.
 #include "jit/broker.h"
 #include "jit/graph.h"
 #include "jit/memory.h"
@@ -44,7 +44,8 @@ static Candidate *candidate_of(const Escape *s, const Node *node) {
 
 static void note_allocation(Escape *s, Node *node) {
     Node *length = node->op == IR_NEW_ARRAY ? node->inputs[0] : NULL;
-    if (length ? length->op != IR_CONSTANT || length->bits > MAX_REPLACED_LENGTH : node->klass->reference_kind != REFERENCE_NONE)
+    if (length ? length->op != IR_CONSTANT || length->bits > MAX_REPLACED_LENGTH
+               : node->klass->reference_kind != REFERENCE_NONE)
         return;
     Candidate *candidate = ARENA_NEW(s->graph->arena, Candidate);
     *candidate = (Candidate){.allocation = node, .length = length ? (int32_t)length->bits : 0};
@@ -82,9 +83,9 @@ static bool is_harmless_use(Escape *s, Candidate *candidate, const Node *user, u
 // Says whether any candidate is left.
 static bool analyse(Escape *s) {
     FOR_EACH_BLOCK(block, s->graph->blocks)
-        for (Node *node = block->first; node; node = node->next)
-            if (node->op == IR_NEW || node->op == IR_NEW_ARRAY)
-                note_allocation(s, node);
+    for (Node *node = block->first; node; node = node->next)
+        if (node->op == IR_NEW || node->op == IR_NEW_ARRAY)
+            note_allocation(s, node);
     TRY(s->candidates.count);
     FOR_EACH_BLOCK(block, s->graph->blocks) {
         for (Node *node = block->first; node; node = node->next) {
@@ -172,7 +173,8 @@ static void describe_objects(Escape *s, Node *node) {
 
 static void replace_allocation(Escape *s, const Candidate *candidate) {
     for (uint32_t i = 0; i < candidate->fields.count; i++)
-        set_slot(s, candidate->first_slot + i, constant_of(s->graph, value_type_of(candidate->fields.items[i].type), 0));
+        set_slot(s, candidate->first_slot + i,
+                 constant_of(s->graph, value_type_of(candidate->fields.items[i].type), 0));
     Node *node = candidate->allocation;
     node_remove(node);
     node->op = IR_VIRTUAL;

@@ -34,7 +34,8 @@ static void drop_barriers(Block *block) {
 static bool is_cheap_arm(const Block *arm) {
     uint32_t count = 0;
     for (const Node *node = arm->first; node != arm->last; node = node->next)
-        TRY(node_is(node, IS_PURE) && node->op != IR_CLASS_AT && node->op != IR_MIRROR_AT && ++count <= MAX_SPECULATED_NODES);
+        TRY(node_is(node, IS_PURE) && node->op != IR_CLASS_AT && node->op != IR_MIRROR_AT &&
+            ++count <= MAX_SPECULATED_NODES);
     return arm->last->op == IR_GOTO && arm->probability >= MIN_SELECT_PROBABILITY;
 }
 

@@ -2,7 +2,9 @@
 #include "jit/broker.h"
 
 static int64_t shift_mask(ValueType type) { return type == VALUE_I64 ? 63 : 31; }
-static uint64_t unsigned_bits(ValueType type, int64_t bits) { return type == VALUE_I64 ? (uint64_t)bits : (uint32_t)bits; }
+static uint64_t unsigned_bits(ValueType type, int64_t bits) {
+    return type == VALUE_I64 ? (uint64_t)bits : (uint32_t)bits;
+}
 static bool is_power_of_two(int64_t value) { return value > 0 && !(value & (value - 1)); }
 
 // An i32 is held sign-extended, and constant_of cuts the result back.
@@ -46,12 +48,15 @@ static Node *fold_reals(Emitter *e, Node *node) {
     if (a->op == IR_CONSTANT)
         return evaluate_reals(e->graph, node, constant_real_value(a), value);
     // The inverse of a power of two is exact.
-    if (node->op == IR_DIV && value >= 1 && value <= 1 << 30 && value == (int32_t)value && is_power_of_two((int32_t)value))
+    if (node->op == IR_DIV && value >= 1 && value <= 1 << 30 && value == (int32_t)value &&
+        is_power_of_two((int32_t)value))
         return emit_binary(e, IR_MUL, a, constant_real(e->graph, node->type, 1 / value));
     return NULL;
 }
 
-static bool has_constant_operand(const Node *node, IrOp op) { return node->op == op && node->inputs[1]->op == IR_CONSTANT; }
+static bool has_constant_operand(const Node *node, IrOp op) {
+    return node->op == op && node->inputs[1]->op == IR_CONSTANT;
+}
 
 static bool is_non_negative(const Emitter *e, const Node *node) {
     return node->type == VALUE_I32 && stamp_at(e->block, node).low >= 0;
@@ -76,10 +81,8 @@ static Node *fold_constant_operand(Emitter *e, Node *node, Node *x, Node *consta
         if (has_constant_operand(x, IR_ADD))
             return emit_add_constant(e, x->inputs[0], (int64_t)((uint64_t)x->inputs[1]->bits + (uint64_t)value));
         return value == 0 ? x : NULL;
-    case IR_SUB:
-        return emit_add_constant(e, x, (int64_t)-(uint64_t)value);
-    case IR_MUL:
-        return value == 0 ? constant : exponent ? emit_binary(e, IR_SHL, x, exponent) : NULL;
+    case IR_SUB: return emit_add_constant(e, x, (int64_t) - (uint64_t)value);
+    case IR_MUL: return value == 0 ? constant : exponent ? emit_binary(e, IR_SHL, x, exponent) : NULL;
     case IR_DIV:
         if (value == -1) // exact for the least value too, since both wrap (JVMS 6.5, idiv)
             return emit_unary(e, IR_NEG, x->type, x);
@@ -89,13 +92,10 @@ static Node *fold_constant_operand(Emitter *e, Node *node, Node *x, Node *consta
             return constant_of(e->graph, x->type, 0);
         return exponent && is_non_negative(e, x) ? emit_binary(e, IR_AND, x, constant_int(e->graph, (int32_t)value - 1))
                                                  : NULL;
-    case IR_AND:
-        return fold_and_constant(e, x, constant);
+    case IR_AND: return fold_and_constant(e, x, constant);
     case IR_OR:
-    case IR_XOR:
-        return value == 0 ? x : NULL;
-    case IR_MUL_HIGH:
-        return NULL;
+    case IR_XOR: return value == 0 ? x : NULL;
+    case IR_MUL_HIGH: return NULL;
     default:
         node->inputs[1] = constant_int(e->graph, (int32_t)(value & shift_mask(x->type)));
         return node->inputs[1]->bits == 0 ? x : NULL;
@@ -105,7 +105,8 @@ static Node *fold_constant_operand(Emitter *e, Node *node, Node *x, Node *consta
 // x << n | x >>> (width - n)
 static Node *fold_rotation(Emitter *e, const Node *left, const Node *right) {
     if (!has_constant_operand(left, IR_SHL) || !has_constant_operand(right, IR_USHR) ||
-        left->inputs[0] != right->inputs[0] || left->inputs[1]->bits + right->inputs[1]->bits != shift_mask(left->type) + 1)
+        left->inputs[0] != right->inputs[0] ||
+        left->inputs[1]->bits + right->inputs[1]->bits != shift_mask(left->type) + 1)
         return NULL;
     return emit_binary(e, IR_ROTATE_LEFT, left->inputs[0], left->inputs[1]);
 }
@@ -149,7 +150,9 @@ static Node *fold_convert(Emitter *e, const Node *node, Node *x) {
 static Node *fold_narrow(Emitter *e, const Node *node, Node *x) {
     BasicType type = (BasicType)node->number;
     if (x->op == IR_CONSTANT)
-        return constant_int(e->graph, type == TYPE_BYTE ? (int8_t)x->bits : type == TYPE_CHAR ? (uint16_t)x->bits : (int16_t)x->bits);
+        return constant_int(e->graph, type == TYPE_BYTE   ? (int8_t)x->bits
+                                      : type == TYPE_CHAR ? (uint16_t)x->bits
+                                                          : (int16_t)x->bits);
     Stamp limits = stamp_of_type(type, NULL);
     Stamp stamp = stamp_at(e->block, x);
     return stamp.low >= limits.low && stamp.high <= limits.high ? x : NULL;
@@ -184,7 +187,8 @@ static Node *fold_access(const Emitter *e, Node *node) {
         access->offset += (int32_t)index->bits << access->scale;
         access->scale = 0;
         node->inputs[1] = NULL;
-    } else if (index && has_constant_operand(index, IR_ADD) && index->inputs[1]->bits == (int16_t)index->inputs[1]->bits &&
+    } else if (index && has_constant_operand(index, IR_ADD) &&
+               index->inputs[1]->bits == (int16_t)index->inputs[1]->bits &&
                (index->type == VALUE_I64 || is_non_negative(e, index->inputs[0]))) {
         access->offset += (int32_t)index->inputs[1]->bits * (1 << access->scale);
         node->inputs[1] = index->inputs[0];
@@ -216,33 +220,29 @@ static Node *apply_rules(Emitter *e, Node *node) {
     case IR_SHL:
     case IR_SHR:
     case IR_USHR:
-    case IR_ROTATE_LEFT:
-        return fold_binary(e, node);
+    case IR_ROTATE_LEFT: return fold_binary(e, node);
     case IR_NEG:
-        return x->op == IR_CONSTANT && !value_is_float(x->type) ? constant_of(graph, x->type, (int64_t)-(uint64_t)x->bits) : NULL;
-    case IR_CONVERT:
-        return fold_convert(e, node, x);
-    case IR_NARROW:
-        return fold_narrow(e, node, x);
+        return x->op == IR_CONSTANT && !value_is_float(x->type)
+                   ? constant_of(graph, x->type, (int64_t) - (uint64_t)x->bits)
+                   : NULL;
+    case IR_CONVERT: return fold_convert(e, node, x);
+    case IR_NARROW: return fold_narrow(e, node, x);
     case IR_BIT_CAST:
-        return x->op == IR_CONSTANT ? constant_of(graph, node->type, x->bits) : x->op == IR_BIT_CAST ? x->inputs[0] : NULL;
+        return x->op == IR_CONSTANT   ? constant_of(graph, node->type, x->bits)
+               : x->op == IR_BIT_CAST ? x->inputs[0]
+                                      : NULL;
     case IR_BIT_COUNT:
     case IR_LEADING_ZEROS:
-    case IR_TRAILING_ZEROS:
-        return fold_bit_count(e, node, x);
-    case IR_SELECT:
-        return fold_select(e, node);
+    case IR_TRAILING_ZEROS: return fold_bit_count(e, node, x);
+    case IR_SELECT: return fold_select(e, node);
     case IR_INDEX_OF_CLASS: {
         Stamp stamp = stamp_at(e->block, x);
         return stamp.exact ? constant_class_index(graph, stamp.klass) : NULL;
     }
-    case IR_CLASS_AT:
-        return x->op == IR_CLASS_INDEX ? constant_class(graph, x->klass) : NULL;
+    case IR_CLASS_AT: return x->op == IR_CLASS_INDEX ? constant_class(graph, x->klass) : NULL;
     case IR_LOAD:
-    case IR_STORE:
-        return fold_access(e, node);
-    default:
-        return NULL;
+    case IR_STORE: return fold_access(e, node);
+    default: return NULL;
     }
 }
 
@@ -284,7 +284,8 @@ Comparison fold_comparison(Emitter *e, Comparison c) {
         c.test.if_unordered = holds_for(e, c.test, constant_int(graph, a->number), c.b);
         return fold_comparison(e, (Comparison){c.test, a->inputs[0], a->inputs[1]});
     }
-    if (a->op == IR_SELECT && c.b->op == IR_CONSTANT && a->inputs[2]->op == IR_CONSTANT && a->inputs[3]->op == IR_CONSTANT) {
+    if (a->op == IR_SELECT && c.b->op == IR_CONSTANT && a->inputs[2]->op == IR_CONSTANT &&
+        a->inputs[3]->op == IR_CONSTANT) {
         bool if_true = holds_for(e, c.test, a->inputs[2], c.b);
         if (if_true != holds_for(e, c.test, a->inputs[3], c.b))
             return if_true ? comparison_of_node(a) : comparison_negated(comparison_of_node(a));

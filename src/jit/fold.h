@@ -1,4 +1,5 @@
-// fold.h: local rules that simplify a node as it is emitted. Each rule is exact, and only ever simplifies, so folding ends.
+// fold.h: local rules that simplify a node as it is emitted. Each rule is exact, and only ever simplifies, so folding
+// ends.
 #pragma once
 
 #include "jit/emit.h"

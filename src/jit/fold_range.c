@@ -31,12 +31,9 @@ static Stamp range_of_binary(Node *node, Stamp a, Stamp b) {
         if (fits((int64_t)a.low + b.low, (int64_t)a.high + b.high))
             node->flags |= NODE_NO_OVERFLOW;
         return unless_wrapped((int64_t)a.low + b.low, (int64_t)a.high + b.high);
-    case IR_SUB:
-        return unless_wrapped((int64_t)a.low - b.high, (int64_t)a.high - b.low);
-    case IR_MUL:
-        return range_of_product(a, b.low, b.high);
-    case IR_DIV:
-        return a.low >= 0 && b.low > 0 ? stamp_of_range(a.low / b.high, a.high / b.low) : ANY_INT;
+    case IR_SUB: return unless_wrapped((int64_t)a.low - b.high, (int64_t)a.high - b.low);
+    case IR_MUL: return range_of_product(a, b.low, b.high);
+    case IR_DIV: return a.low >= 0 && b.low > 0 ? stamp_of_range(a.low / b.high, a.high / b.low) : ANY_INT;
     case IR_REM:
         if (b.low > 0)
             return stamp_of_range(a.low >= 0 ? 0 : 1 - b.high, b.high - 1);
@@ -52,10 +49,8 @@ static Stamp range_of_binary(Node *node, Stamp a, Stamp b) {
         return stamp_of_range(0, (int32_t)(UINT32_MAX >> __builtin_clz((uint32_t)(a.high | b.high | 1))));
     case IR_SHL:
     case IR_SHR:
-    case IR_USHR:
-        return range_of_shift(node->op, a, b);
-    default:
-        return ANY_INT;
+    case IR_USHR: return range_of_shift(node->op, a, b);
+    default: return ANY_INT;
     }
 }
 
@@ -75,16 +70,12 @@ static Stamp range_of_select(const Block *block, const Node *node) {
 Stamp fold_range(const Block *block, Node *node) {
     node->flags &= (uint8_t)~NODE_NO_OVERFLOW;
     switch (node->op) {
-    case IR_NARROW:
-        return stamp_of_type((BasicType)node->number, NULL);
-    case IR_COMPARE:
-        return stamp_of_range(-1, 1);
+    case IR_NARROW: return stamp_of_type((BasicType)node->number, NULL);
+    case IR_COMPARE: return stamp_of_range(-1, 1);
     case IR_BIT_COUNT:
     case IR_LEADING_ZEROS:
-    case IR_TRAILING_ZEROS:
-        return stamp_of_range(0, node->inputs[0]->type == VALUE_I64 ? 64 : 32);
-    case IR_SELECT:
-        return range_of_select(block, node);
+    case IR_TRAILING_ZEROS: return stamp_of_range(0, node->inputs[0]->type == VALUE_I64 ? 64 : 32);
+    case IR_SELECT: return range_of_select(block, node);
     case IR_NEG: {
         Stamp x = stamp_at(block, node->inputs[0]);
         return unless_wrapped(-(int64_t)x.high, -(int64_t)x.low);

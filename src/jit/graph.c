@@ -85,7 +85,9 @@ double constant_real_value(const Node *constant) {
                                        : (DoubleBits){.bits = constant->bits}.real;
 }
 
-Node *constant_class(Graph *graph, Class *klass) { return intern_constant(graph, IR_CLASS, VALUE_I64, (intptr_t)klass); }
+Node *constant_class(Graph *graph, Class *klass) {
+    return intern_constant(graph, IR_CLASS, VALUE_I64, (intptr_t)klass);
+}
 
 Node *constant_class_index(Graph *graph, Class *klass) {
     return intern_constant(graph, IR_CLASS_INDEX, VALUE_I32, (intptr_t)klass);
@@ -151,8 +153,8 @@ void block_remove_predecessor(Block *block, Block *from) {
 
 void block_remove_successors(Block *block, Block *kept) {
     FOR_EACH_BLOCK(successor, block->successors)
-        if (successor != kept)
-            block_remove_predecessor(successor, block);
+    if (successor != kept)
+        block_remove_predecessor(successor, block);
     block->successors.count = kept != NULL;
     if (kept)
         block->successors.items[0] = kept;
@@ -161,8 +163,8 @@ void block_remove_successors(Block *block, Block *kept) {
 // The far dominators are spaced as in a skew-binary number, so that any ancestor is a logarithmic number of hops away.
 void block_set_dominator(Block *block, Block *dominator) {
     Block *far = dominator->far_dominator;
-    bool hops_match = dominator->dominator_depth - far->dominator_depth ==
-                      far->dominator_depth - far->far_dominator->dominator_depth;
+    bool hops_match =
+        dominator->dominator_depth - far->dominator_depth == far->dominator_depth - far->far_dominator->dominator_depth;
     block->dominator = dominator;
     block->dominator_depth = dominator->dominator_depth + 1;
     block->far_dominator = hops_match ? far->far_dominator : dominator;

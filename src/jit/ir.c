@@ -18,18 +18,12 @@ Test test_swapped(Test test) {
 
 ValueType value_type_of(BasicType type) {
     switch (type) {
-    case TYPE_VOID:
-        return VALUE_NONE;
-    case TYPE_LONG:
-        return VALUE_I64;
-    case TYPE_FLOAT:
-        return VALUE_F32;
-    case TYPE_DOUBLE:
-        return VALUE_F64;
-    case TYPE_REFERENCE:
-        return VALUE_REF;
-    default:
-        return VALUE_I32;
+    case TYPE_VOID: return VALUE_NONE;
+    case TYPE_LONG: return VALUE_I64;
+    case TYPE_FLOAT: return VALUE_F32;
+    case TYPE_DOUBLE: return VALUE_F64;
+    case TYPE_REFERENCE: return VALUE_REF;
+    default: return VALUE_I32;
     }
 }
 

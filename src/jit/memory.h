@@ -27,21 +27,15 @@ typedef struct MemoryState {
 // The aliases that the node may change, or after which they have to be read again.
 static inline uint64_t node_writes(const Node *node) {
     switch (node->op) {
-    case IR_STORE:
-        return node->access.alias == ALIAS_UNKNOWN ? ALL_ALIASES : alias_bit(node->access.alias);
-    case IR_CALL_LEAF:
-        return node->call.writes;
-    case IR_LOAD:
-        return node->flags & NODE_ORDERED ? ALL_ALIASES : 0;
-    case IR_FENCE:
-        return node->number >= FENCE_ACQUIRE ? ALL_ALIASES : 0;
+    case IR_STORE: return node->access.alias == ALIAS_UNKNOWN ? ALL_ALIASES : alias_bit(node->access.alias);
+    case IR_CALL_LEAF: return node->call.writes;
+    case IR_LOAD: return node->flags & NODE_ORDERED ? ALL_ALIASES : 0;
+    case IR_FENCE: return node->number >= FENCE_ACQUIRE ? ALL_ALIASES : 0;
     case IR_EXCHANGE:
     case IR_FETCH_ADD:
     case IR_COMPARE_EXCHANGE:
-    case IR_MONITOR_ENTER:
-        return ALL_ALIASES;
-    default:
-        return node_is(node, IS_CALL) ? ALL_ALIASES : 0;
+    case IR_MONITOR_ENTER: return ALL_ALIASES;
+    default: return node_is(node, IS_CALL) ? ALL_ALIASES : 0;
     }
 }
 

@@ -1,5 +1,5 @@
-// passes.h: the passes over a whole graph. Each takes and leaves a graph whose blocks are ordered (cfg.h) and in which no
-// input has a replacement, once dead_code_remove has run after it. compiler.c says in which order they run.
+// passes.h: the passes over a whole graph. Each takes and leaves a graph whose blocks are ordered (cfg.h) and in which
+// no input has a replacement, once dead_code_remove has run after it. compiler.c says in which order they run.
 #pragma once
 
 #include "jit/ir.h"

@@ -44,7 +44,8 @@ static void print_node(Buffer *text, const Node *node) {
         print_value(text, node->inputs[i]);
     }
     if (node_is(node, HAS_ADDRESS))
-        buffer_format(text, " [%s *%d %+d]", type_letter(node->access.type) == 'L' ? "ref" : type_name(node->access.type),
+        buffer_format(text, " [%s *%d %+d]",
+                      type_letter(node->access.type) == 'L' ? "ref" : type_name(node->access.type),
                       1 << node->access.scale, node->access.offset);
     else if (node->op == IR_NEW || node->op == IR_NEW_ARRAY)
         buffer_format(text, " %s", node->klass->name->chars);
@@ -61,9 +62,9 @@ void ir_print(const Graph *graph, Buffer *text) {
     FOR_EACH_BLOCK(block, graph->blocks) {
         buffer_format(text, "B%u (%.3g)%s", block->id, block->frequency, block_is_loop_header(block) ? " loop" : "");
         FOR_EACH_BLOCK(predecessor, block->predecessors)
-            buffer_format(text, " <-B%u", predecessor->id);
+        buffer_format(text, " <-B%u", predecessor->id);
         FOR_EACH_BLOCK(successor, block->successors)
-            buffer_format(text, " ->B%u", successor->id);
+        buffer_format(text, " ->B%u", successor->id);
         buffer_append_char(text, '\n');
         for (const Node *node = block->first; node; node = node->next)
             print_node(text, node);

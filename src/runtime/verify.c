@@ -177,7 +177,7 @@ static bool infer_types(Thread *t, const Class *cls, const Buffer *first_message
 }
 
 bool verify_class(Thread *t, Class *cls) {
-bool holds;
+    bool holds;
     TRY(replay_constraints(t, cls, &holds));
     if (holds)
         return true;
@@ -187,7 +187,8 @@ bool holds;
         TRY(check_types(t, cls, &result, &message));
         if (result == VERIFIER_OK)
             return true;
-        if (cls->file->major_version > FIRST_VERSION_WITH_MAPS || result == VERIFIER_UNREADABLE_MAP) return throw_new(t, result == VERIFIER_TYPE_ERROR ? VERIFY_ERROR : CLASS_FORMAT_ERROR, "%s",
+        if (cls->file->major_version > FIRST_VERSION_WITH_MAPS || result == VERIFIER_UNREADABLE_MAP)
+            return throw_new(t, result == VERIFIER_TYPE_ERROR ? VERIFY_ERROR : CLASS_FORMAT_ERROR, "%s",
                              buffer_string(&message));
     }
     return infer_types(t, cls, &message);

@@ -167,7 +167,8 @@ static void record_state(Allocator *allocator, Instruction *instruction) {
         instruction->state = arena_copy(arena, &allocator->now, sizeof(RegisterState));
     if (node_is(instruction->node, IS_SAFEPOINT)) {
         instruction->roots.count = allocator->roots.count;
-        instruction->roots.items = arena_copy(arena, allocator->roots.items, allocator->roots.count * sizeof(LirValue *));
+        instruction->roots.items =
+            arena_copy(arena, allocator->roots.items, allocator->roots.count * sizeof(LirValue *));
     }
 }
 
@@ -454,7 +455,8 @@ static void resolve_edge(Lir *lir, LirBlock *from, LirBlock *to) {
         LirValue *target = live->value;
         bool is_phi = is_phi_of(target, to->block);
         LirValue *source = is_phi ? phi_input(lir, target, edge) : target;
-        bool has_register = (to->entry.used & register_bit(target->preferred)) && to->entry.holders[target->preferred] == target;
+        bool has_register =
+            (to->entry.used & register_bit(target->preferred)) && to->entry.holders[target->preferred] == target;
         uint8_t reg = has_register ? target->preferred : AT_HOME;
         if (has_register && reg != source->reg)
             add_edge_move(lir, from, (EdgeMove){source, target, source->reg, reg});
@@ -488,6 +490,7 @@ void lir_allocate_registers(Lir *lir) {
     FOR_EACH_ITEM(place, lir->values) {
         LirValue *value = *place;
         value->stored_at_definition =
-            value->needs_slot && (value->defined_in == AT_HOME || value->store_frequency >= 0.99F * value->node->block->frequency);
+            value->needs_slot &&
+            (value->defined_in == AT_HOME || value->store_frequency >= 0.99F * value->node->block->frequency);
     }
 }

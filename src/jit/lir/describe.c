@@ -2,7 +2,9 @@
 
 #include "code/stubs.h"
 
-static uint32_t slots_of(ValueType type) { return type == VALUE_NONE ? 0 : type == VALUE_I64 || type == VALUE_F64 ? 2 : 1; }
+static uint32_t slots_of(ValueType type) {
+    return type == VALUE_NONE ? 0 : type == VALUE_I64 || type == VALUE_F64 ? 2 : 1;
+}
 
 // Sets LirValue.reg for the values in registers.
 static void show_registers(const RegisterState *state, bool is_shown) {
@@ -67,7 +69,8 @@ static uint32_t write_virtual_objects(Describer *describer, const FrameState *st
     uint32_t record = record_begin(writer);
     record_write_number(writer, state->object_count);
     for (const VirtualObject *object = state->objects; object < state->objects + state->object_count; object++) {
-        record_write_virtual(writer, &(VirtualHeader){object->identity->id, object->identity->klass, object->length, object->field_count});
+        record_write_virtual(writer, &(VirtualHeader){object->identity->id, object->identity->klass, object->length,
+                                                      object->field_count});
         for (const VirtualField *field = object->fields; field < object->fields + object->field_count; field++) {
             record_write_number(writer, field->offset);
             record_write_number(writer, field->type);

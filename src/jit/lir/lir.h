@@ -1,8 +1,8 @@
 // lir.h: the low-level IR, and the passes over it that know no particular CPU.
 // A target selects an Instruction for each IR node that it doesn't fold into another, and says what each operand needs.
 // The passes then decide where every value is at every instruction.
-// Invariant: a value is in at most one register. A live value that is in none is at its home, which is its stack slot or,
-// for a constant, nowhere: it is made again where it is used.
+// Invariant: a value is in at most one register. A live value that is in none is at its home, which is its stack slot
+// or, for a constant, nowhere: it is made again where it is used.
 #pragma once
 
 #include "jit/ir.h"
@@ -10,15 +10,16 @@
 enum { LIR_REGISTER_COUNT = 32, AT_HOME = LIR_REGISTER_COUNT, LIR_MAX_TEMPORARIES = 2 };
 typedef uint32_t RegisterSet;
 static inline RegisterSet register_bit(uint32_t reg) { return (RegisterSet)((uint64_t)1 << reg); }
-#define FOR_EACH_REGISTER(reg, set)                                                                   \
-    for (uint32_t JOIN(reg, _rest) = (set), reg; JOIN(reg, _rest) && (reg = (uint32_t)__builtin_ctz(JOIN(reg, _rest)), true); \
+#define FOR_EACH_REGISTER(reg, set)                                                   \
+    for (uint32_t JOIN(reg, _rest) = (set), reg;                                      \
+         JOIN(reg, _rest) && (reg = (uint32_t)__builtin_ctz(JOIN(reg, _rest)), true); \
          JOIN(reg, _rest) &= JOIN(reg, _rest) - 1)
 
 // How far away a value's next use is, in instructions. The larger steps rank values that are better out of a register.
 enum {
-    DISTANCE_FAR = 1 << 11, // only a rare path, or the code after this loop, uses it
+    DISTANCE_FAR = 1 << 11,   // only a rare path, or the code after this loop, uses it
     DISTANCE_STATE = 1 << 13, // only deoptimisation uses it
-    DISTANCE_CALL = 1 << 16, // a call comes first
+    DISTANCE_CALL = 1 << 16,  // a call comes first
     DISTANCE_LIMIT = 4 * DISTANCE_CALL,
 };
 #define NEVER_USED UINT32_MAX
@@ -31,16 +32,16 @@ typedef struct LirValue LirValue;
 struct LirValue {
     Node *node;
     bool is_constant, is_float, is_root;
-    uint8_t reg;       // during allocation: where it is now, or AT_HOME
-    uint8_t preferred; // a register, or AT_HOME
+    uint8_t reg;        // during allocation: where it is now, or AT_HOME
+    uint8_t preferred;  // a register, or AT_HOME
     uint8_t defined_in; // a register, or AT_HOME for a phi that starts there
     bool needs_slot;
     bool stored_at_definition; // its slot is always right, and no other store is made
     uint32_t slot;
     uint32_t next_use;
-    uint32_t set_index;    // its place in the ValueSet in use
-    float store_frequency; // of all the stores that would be made where it leaves its register
-    LirValue *partner;     // wants the same register
+    uint32_t set_index;              // its place in the ValueSet in use
+    float store_frequency;           // of all the stores that would be made where it leaves its register
+    LirValue *partner;               // wants the same register
     LirValue *group, *next_in_group; // values joined by phis, which want the same slot
     LIST_OF(LiveRange) ranges;
 };
@@ -128,7 +129,7 @@ typedef struct {
     LirBlock *blocks;           // by Block.id
     LirValue **value_of_node;   // by Node.id
     ValueList values;
-    uint32_t slot_count; // starts as the number of slots that are set aside
+    uint32_t slot_count;        // starts as the number of slots that are set aside
     uint32_t interpreted_words; // the most stack that the frame takes once it is deoptimised
     LIST_OF(LirBlock *) layout;
 } Lir;
@@ -145,9 +146,10 @@ uint32_t state_find(const RegisterState *state, const LirValue *value);
 // Visits the values of the state and its callers, but stops at one that has been visited with this mark.
 void state_visit_new(FrameState *state, uint32_t mark, void (*visit)(Node *value, void *context), void *context);
 
-#define FOR_EACH_ITEM(item, list) \
-    for (__typeof__(*(list).items) *item = (list).items, *JOIN(item, _end) = item ? item + (list).count : NULL; item != JOIN(item, _end); item++)
-#define FOR_EACH_USE(use, instruction)                                                      \
+#define FOR_EACH_ITEM(item, list)                                                                               \
+    for (__typeof__(*(list).items) *item = (list).items, *JOIN(item, _end) = item ? item + (list).count : NULL; \
+         item != JOIN(item, _end); item++)
+#define FOR_EACH_USE(use, instruction)                                                                \
     for (Use *use = (instruction)->uses; use < (instruction)->uses + (instruction)->use_count; use++) \
         if (use->value)
 

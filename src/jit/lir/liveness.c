@@ -56,7 +56,9 @@ static void add_state_value(Node *node, void *context) {
     LIST_PUSH_IN(scan->lir->arena, scan->instruction->last_in_state, value);
 }
 
-static uint32_t length_of(const Instruction *instruction) { return instruction_is_call(instruction) ? DISTANCE_CALL : 1; }
+static uint32_t length_of(const Instruction *instruction) {
+    return instruction_is_call(instruction) ? DISTANCE_CALL : 1;
+}
 
 static void scan_instruction(Scan *scan, Instruction *instruction, uint32_t position, uint32_t mark) {
     LirValue *result = instruction->result;
@@ -104,7 +106,8 @@ static bool scan_block(Scan *scan, Block *block) {
     lowered->live_in.count = 0;
     FOR_EACH_ITEM(value, scan->live) {
         if (!(*value)->is_constant)
-            lowered->live_in.items[lowered->live_in.count++] = (LiveValue){*value, MIN((*value)->next_use, DISTANCE_LIMIT)};
+            lowered->live_in.items[lowered->live_in.count++] =
+                (LiveValue){*value, MIN((*value)->next_use, DISTANCE_LIMIT)};
     }
     return lowered->live_in.count > known;
 }

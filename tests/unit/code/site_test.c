@@ -3,9 +3,15 @@
 #include "code/site.h"
 
 static void sources_read_back(UNUSED void **state) {
-    static const Source sources[] = {{SOURCE_NONE, 0},     {SOURCE_REGISTER, 15},          {SOURCE_WIDE_REGISTER, 31},
-                                     {SOURCE_SLOT, 5000},  {SOURCE_CONSTANT, UINT64_MAX},  {SOURCE_CONSTANT, 1ULL << 61},
-                                     {SOURCE_CONSTANT, 1}, {SOURCE_CONSTANT, UINT64_MAX >> 3}, {SOURCE_VIRTUAL, 70000}};
+    static const Source sources[] = {{SOURCE_NONE, 0},
+                                     {SOURCE_REGISTER, 15},
+                                     {SOURCE_WIDE_REGISTER, 31},
+                                     {SOURCE_SLOT, 5000},
+                                     {SOURCE_CONSTANT, UINT64_MAX},
+                                     {SOURCE_CONSTANT, 1ULL << 61},
+                                     {SOURCE_CONSTANT, 1},
+                                     {SOURCE_CONSTANT, UINT64_MAX >> 3},
+                                     {SOURCE_VIRTUAL, 70000}};
     SCRATCH_ARENA(arena);
     RecordWriter writer = {.arena = &arena};
     uint32_t record = record_begin(&writer);
