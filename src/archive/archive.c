@@ -3,6 +3,7 @@
 #include "archive/cache.h"
 #include "archive/classes.h"
 #include "archive/identity.h"
+#include "archive/members.h"
 #include "base/log.h"
 #include "base/options.h"
 #include "os/file.h"
@@ -127,6 +128,7 @@ bool archives_setup(Buffer *error) {
         buffer_append(error, buffer_text(&reason));
         return false;
     }
+    archive_share_symbols();
     class_tables_reserve(archive_reserves_index);
     return true;
 }

@@ -11,14 +11,16 @@
 
 typedef enum { LAYER_BASE, LAYER_TOP, LAYER_COUNT } Layer;
 
-#define SECTIONS(X)                                                                      \
-    X(DESCRIPTION, "description")   /* text: what the layer was written for */           \
-    X(CLASS_INDEX, "class index")   /* uint32_t by class index: into CLASSES, or 0 */    \
-    X(CLASS_KEYS, "class keys")     /* ArchivedKey, open-addressed */                    \
-    X(CLASSES, "classes")           /* ArchivedClass, in the order of first use */       \
-    X(METHOD_INDEX, "method index") /* uint32_t by class index: into METHODS, or 0 */    \
-    X(METHODS, "profiles")          /* for a class, an ArchivedMethod for each method */ \
-    X(OBJECTS, "objects")           /* in a base layer: see jdk/archived_objects.c */    \
+#define SECTIONS(X)                                                                              \
+    X(DESCRIPTION, "description")   /* text: what the layer was written for */                   \
+    X(CLASS_INDEX, "class index")   /* uint32_t by class index: into CLASSES, or 0 */            \
+    X(CLASS_KEYS, "class keys")     /* ArchivedKey, open-addressed */                            \
+    X(CLASSES, "classes")           /* ArchivedClass, in the order of first use */               \
+    X(SYMBOLS, "symbols")           /* Symbol: those of the members, unless the base has them */ \
+    X(SYMBOL_KEYS, "symbol keys")   /* see SharedSymbols */                                      \
+    X(METHOD_INDEX, "method index") /* uint32_t by class index: into METHODS, or 0 */            \
+    X(METHODS, "profiles")          /* for a class, an ArchivedMethod for each method */         \
+    X(OBJECTS, "objects")           /* in a base layer: see jdk/archived_objects.c */            \
     X(CODE, "code")
 
 #define AS_SECTION(id, name) SECTION_##id,
@@ -66,8 +68,20 @@ typedef struct {
     uint32_t kind;  // a ClassKind
     Slice parents;  // uint32_t each: see archive_parent_word
     Slice file;     // a ClassFile whose pointers are offsets; empty for arrays and primitives
+    Slice members;  // ArchivedMember for each field, then each method
     Slice verified; // the verifier's constraints; no offset unless it was verified
 } ArchivedClass;
+
+typedef struct {
+    uint16_t max_stack, max_locals;
+    uint8_t parameter_slots;
+    uint8_t type; // a BasicType: a field's, or a method's result
+} MemberSizes;
+
+typedef struct {
+    uint32_t name, descriptor; // an offset into SYMBOLS, plus the Layer of that section
+    MemberSizes sizes;
+} ArchivedMember;
 
 typedef struct {
     Slice profile; // in METHODS

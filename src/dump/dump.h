@@ -12,3 +12,13 @@ bool dump_layer(void);
 bool dump_keeps_class(uint32_t index);
 void dump_classes(ArchiveWriter *writer);
 void dump_methods(ArchiveWriter *writer);
+
+// The symbols that a layer has so far. All zeros is none.
+typedef struct {
+    Table written;
+    Arena arena;
+} SymbolDump;
+
+Slice dump_members(ArchiveWriter *writer, SymbolDump *symbols, const Class *cls);
+// Last; it frees `symbols`.
+void dump_symbol_keys(ArchiveWriter *writer, SymbolDump *symbols);

@@ -30,14 +30,16 @@ static Slice add_file(ArchiveWriter *writer, const ClassFile *file) {
     return slice;
 }
 
-static uint32_t add_class(ArchiveWriter *writer, const Class *cls) {
+static uint32_t add_class(ArchiveWriter *writer, SymbolDump *symbols, const Class *cls) {
     Slice slice = writer_add(writer, SECTION_CLASSES, NULL, sizeof(ArchivedClass));
     ArchivedClass record = {.key = cls->archive_key, .index = cls->index, .kind = cls->kind};
     record.parents = writer_add(writer, SECTION_CLASSES, NULL, archive_parent_count(cls) * sizeof(uint32_t));
     for (uint32_t i = 0; i < archive_parent_count(cls); i++)
         ((uint32_t *)writer_at(writer, SECTION_CLASSES, record.parents))[i] = archive_parent_word(cls, i);
-    if (cls->file)
+    if (cls->file) {
+        record.members = dump_members(writer, symbols, cls);
         record.file = add_file(writer, cls->file);
+    }
     if (cls->verified.data)
         record.verified = writer_add(writer, SECTION_CLASSES, cls->verified.data, cls->verified.length);
     *(ArchivedClass *)writer_at(writer, SECTION_CLASSES, slice) = record;
@@ -63,14 +65,16 @@ static void add_keys(ArchiveWriter *writer, const uint32_t *records) {
 
 // Indexes are given out in the order of loading, so what a start-up needs first lies together.
 void dump_classes(ArchiveWriter *writer) {
+    SymbolDump symbols = {0};
     uint32_t *records = memory_allocate(class_index_end * sizeof *records);
     for (uint32_t index = 1; index < class_index_end; index++) {
         if (dump_keeps_class(index) && !is_in_base(index)) {
-            records[index] = add_class(writer, class_table[index]);
+            records[index] = add_class(writer, &symbols, class_table[index]);
             writer->class_count++;
         }
     }
     writer_set(writer, SECTION_CLASS_INDEX, records, class_index_end * sizeof *records);
     add_keys(writer, records);
+    dump_symbol_keys(writer, &symbols);
     free(records);
 }

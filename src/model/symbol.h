@@ -11,7 +11,19 @@ typedef struct {
     char chars[]; // NUL-terminated
 } Symbol;
 
-enum { SYMBOL_MAX_LENGTH = UINT16_MAX };
+enum { SYMBOL_MAX_LENGTH = UINT16_MAX, SYMBOL_PERMANENT = UINT16_MAX };
+
+// Permanent symbols in read-only memory, such as an archive's. No two sets have the same text.
+typedef struct {
+    const uint8_t *symbols;
+    const uint32_t *keys; // open-addressed; at least one is empty, which is 0
+    uint32_t key_count;
+} SharedSymbols;
+
+// At most twice, and before any symbol is acquired.
+void symbols_share(SharedSymbols set);
+// For making such a set. `offset` is a multiple of 8, and not 0.
+void shared_symbols_enter(uint32_t *keys, uint32_t key_count, uint32_t hash, uint32_t offset);
 
 const Symbol *symbol_acquire(Text text);
 void symbol_release(const Symbol *symbol);

@@ -16,7 +16,7 @@ static void *map_zeros(uintptr_t address, size_t bytes, int flags) {
 
 void *os_reserve(size_t bytes) { return map_zeros(0, bytes, 0); }
 
-void *os_reserve_below(uintptr_t limit, size_t bytes) {
+static void *probe_below(uintptr_t limit, size_t bytes) {
     if (bytes > limit)
         return NULL;
     for (uintptr_t address = align_down(limit - bytes, HUGE_PAGE); address > 0; address -= HUGE_PAGE) {
@@ -29,6 +29,19 @@ void *os_reserve_below(uintptr_t limit, size_t bytes) {
             break;
     }
     return NULL;
+}
+
+// Starting under the previous reservation for the same limit saves probing through all of it.
+void *os_reserve_below(uintptr_t limit, size_t bytes) {
+    static _Thread_local uintptr_t previous_limit, lowest;
+    void *start = limit == previous_limit ? probe_below(lowest, bytes) : NULL;
+    if (!start)
+        start = probe_below(limit, bytes);
+    if (start && limit <= OS_LOW_LIMIT) {
+        previous_limit = limit;
+        lowest = (uintptr_t)start;
+    }
+    return start;
 }
 
 void os_release(void *start, size_t bytes) { munmap(start, bytes); }

@@ -1,5 +1,6 @@
 #include "runtime/class_builder.h"
 
+#include "archive/members.h"
 #include "classfile/opcodes.h"
 #include "gc/barrier.h"
 #include "gc/heap.h"
@@ -28,16 +29,26 @@ static const ClassFile *keep_file(Metaspace *space, const ParsedClass *source, b
     return file;
 }
 
-static Field make_field(Class *cls, Text name, Text descriptor, uint16_t flags, uint16_t annotations) {
-    return (Field){.holder = cls,
-                   .name = symbol_acquire(name),
-                   .descriptor = symbol_acquire(descriptor),
-                   .flags = flags,
-                   .annotations = annotations,
-                   .type = type_of_letter(descriptor.chars[0])};
+static MemberFacts facts_of(const Class *cls, ClassRecord archived, const MemberInfo *info, uint32_t number) {
+    return archived.record ? archive_member_facts(archived, number) : member_facts(cls->file, info);
 }
 
-static void build_fields(Class *cls) {
+static Field make_field(Class *cls, MemberFacts facts, uint16_t flags, uint16_t annotations) {
+    return (Field){.holder = cls,
+                   .name = facts.name,
+                   .descriptor = facts.descriptor,
+                   .flags = flags,
+                   .annotations = annotations,
+                   .type = facts.sizes.type};
+}
+
+static MemberFacts injected_facts(InjectedField field) {
+    return (MemberFacts){symbol_acquire(text_of(field.name)),
+                         symbol_acquire(text_of(field.descriptor)),
+                         {.type = type_of_letter(field.descriptor[0])}};
+}
+
+static void build_fields(Class *cls, ClassRecord archived) {
     const ClassFile *file = cls->file;
     InjectedField injected[MAX_INJECTED_FIELDS];
     cls->field_count = file->field_count;
@@ -46,55 +57,54 @@ static void build_fields(Class *cls) {
     cls->fields = METASPACE_ARRAY(cls->space, Field, cls->field_count + cls->injected_field_count);
     for (uint32_t i = 0; i < cls->field_count; i++) {
         const MemberInfo *info = &file->fields[i];
-        cls->fields[i] = make_field(cls, pool_utf8(file, info->name), pool_utf8(file, info->descriptor), info->flags,
-                                    info->annotations);
+        cls->fields[i] = make_field(cls, facts_of(cls, archived, info, i), info->flags, info->annotations);
     }
     for (uint32_t i = 0; i < cls->injected_field_count; i++)
-        cls->fields[cls->field_count + i] =
-            make_field(cls, text_of(injected[i].name), text_of(injected[i].descriptor), ACC_PRIVATE, 0);
+        cls->fields[cls->field_count + i] = make_field(cls, injected_facts(injected[i]), ACC_PRIVATE, 0);
 }
 
-void method_build(Pool *pool, const MemberInfo *info, Method *method) {
-    Text descriptor = pool_utf8(pool->file, info->descriptor);
+static void fill_method(Pool *pool, const MemberInfo *info, MemberFacts facts, Method *method) {
     method->holder = pool->owner;
     method->pool = pool;
     method->info = info;
-    method->name = symbol_acquire(pool_utf8(pool->file, info->name));
-    method->descriptor = symbol_acquire(descriptor);
+    method->name = facts.name;
+    method->descriptor = facts.descriptor;
     method->flags = info->flags;
     method->annotations = info->annotations;
-    method->argument_slots = (uint8_t)(descriptor_parameter_slots(descriptor) + !method_is_static(method));
-    method->result_type = type_of_letter(descriptor_result(descriptor).chars[0]);
+    method->argument_slots = (uint8_t)(facts.sizes.parameter_slots + !method_is_static(method));
+    method->result_type = facts.sizes.type;
     method->kind = info->code ? METHOD_BYTECODE : info->flags & ACC_NATIVE ? METHOD_NATIVE : METHOD_ABSTRACT;
     method->entry = compiled_initial_entry(method->kind);
     method->dispatch_index = NO_DISPATCH_INDEX;
-    method->max_locals = method->argument_slots;
-    if (method->kind == METHOD_BYTECODE) {
-        CodeInfo code = method_code_info(method);
-        method->max_locals = MAX(method->max_locals, code.max_locals);
-        method->max_stack = code.max_stack;
-    }
+    method->max_locals = MAX(method->argument_slots, facts.sizes.max_locals);
+    method->max_stack = facts.sizes.max_stack;
+}
+
+void method_build(Pool *pool, const MemberInfo *info, Method *method) {
+    fill_method(pool, info, member_facts(pool->file, info), method);
 }
 
 static bool does_nothing(const Method *method) {
     return method->kind == METHOD_BYTECODE && method_code_info(method).bytecode[0] == OP_return;
 }
 
-static void build_methods(Class *cls) {
+static void build_methods(Class *cls, ClassRecord archived) {
     cls->method_count = cls->file->method_count;
     cls->methods = METASPACE_ARRAY(cls->space, Method, cls->method_count);
     cls->pool = (Pool){cls, cls->file, NULL, cls->methods};
     cls->has_finalizer = cls->super && cls->super->has_finalizer;
     for (uint32_t i = 0; i < cls->method_count; i++) {
         Method *method = &cls->methods[i];
-        method_build(&cls->pool, &cls->file->methods[i], method);
+        const MemberInfo *info = &cls->file->methods[i];
+        fill_method(&cls->pool, info, facts_of(cls, archived, info, cls->field_count + i), method);
         if (method_is_static(method))
             continue;
         if (class_is_interface(cls)) {
             cls->declares_default_methods |= method->kind != METHOD_ABSTRACT;
             if (!(method->flags & ACC_PRIVATE))
                 method->dispatch_index = cls->vtable_length++;
-        } else if (symbol_is(method->name, TEXT("finalize")) && symbol_is(method->descriptor, TEXT("()V"))) {
+        } else if (method->result_type == TYPE_VOID && method->argument_slots == 1 &&
+                   symbol_is(method->name, TEXT("finalize"))) {
             cls->has_finalizer = !does_nothing(method);
         }
     }
@@ -247,8 +257,8 @@ Class *class_build(Thread *t, const ClassDefinition *definition, const ParsedCla
     cls->interface_count = file->interface_count;
     cls->interfaces = copy_into(space, interfaces, file->interface_count * sizeof(Class *));
     build_display(cls, super, !class_is_interface(cls));
-    build_fields(cls);
-    build_methods(cls);
+    build_fields(cls, parsed->archived);
+    build_methods(cls, parsed->archived);
     return finish(t, cls);
 }
 
