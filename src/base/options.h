@@ -92,6 +92,7 @@ typedef struct {
     bool enable_preview;
     bool user_assertions, system_assertions;
     LIST_OF(AssertionRule) assertion_rules; // in command-line order
+    LIST_OF(const char *) agents;           // -javaagent, -agentlib and -agentpath options, whole
     LIST_OF(Property) properties;           // the VM's own, -D, and those that module options become
     LIST_OF(const char *) arguments;        // as RuntimeMXBean.getInputArguments reports them
     // From a program that embeds the VM, or NULL.

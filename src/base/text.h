@@ -52,3 +52,6 @@ void buffer_format_list(Buffer *buffer, const char *format, va_list arguments) P
 // NUL-terminated and never NULL. Valid until the buffer changes.
 const char *buffer_string(const Buffer *buffer);
 static inline Text buffer_text(const Buffer *buffer) { return (Text){buffer_string(buffer), (uint32_t)buffer->length}; }
+static inline Bytes buffer_bytes(const Buffer *buffer) {
+    return (Bytes){(const uint8_t *)buffer_string(buffer), (uint32_t)buffer->length};
+}

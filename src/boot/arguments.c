@@ -39,6 +39,15 @@ static bool read_log(UNUSED const char *word, const char *rest) { return log_opt
 
 static bool read_compile_command(UNUSED const char *word, const char *rest) { return compile_commands_add(rest); }
 
+static bool read_agent(const char *word, UNUSED const char *rest) {
+    LIST_PUSH(options.agents, word);
+    return true;
+}
+
+static bool read_java_agent(const char *word, const char *rest) {
+    return properties_take_module_option("--add-modules=java.instrument") && read_agent(word, rest);
+}
+
 static bool read_stack_size(const char *word, const char *rest) {
     size_t bytes;
     if (!option_parse_size(rest, &bytes) || bytes > LARGEST_STACK)
@@ -153,10 +162,11 @@ static const struct OptionRow {
     {"-Xnoagent", EXACT},
     {"-Xnoclassgc", EXACT, .means = "-XX:-ClassUnloading"},
     {"-Xcheck:jni", PREFIX, .missing = MISSING_JNI_CHECKS},
-    {"-javaagent:", PREFIX, .missing = MISSING_AGENTS},
-    {"-agentlib:", PREFIX, .missing = MISSING_AGENTS},
-    {"-agentpath:", PREFIX, .missing = MISSING_AGENTS},
-    {"-Xrun", PREFIX, .missing = MISSING_AGENTS},
+    {"-agentlib:jdwp", PREFIX, .missing = MISSING_DEBUGGERS},
+    {"-Xrun", PREFIX, .missing = MISSING_DEBUGGERS},
+    {"-javaagent:", PREFIX, .read = read_java_agent},
+    {"-agentlib:", PREFIX, .read = read_agent},
+    {"-agentpath:", PREFIX, .read = read_agent},
 };
 
 static bool apply_option(const char *word, const char *spelling, bool skip_unknown);

@@ -21,6 +21,7 @@
 #include "runtime/strings.h"
 #include "runtime/throw.h"
 #include "runtime/unloading.h"
+#include "tools/agents.h"
 #include "tools/monitoring.h"
 #include <stdio.h>
 
@@ -60,6 +61,7 @@ static Thread *start(Buffer *error) {
         return NULL;
     }
     t->jni_functions = java_thread_jni_functions;
+    TRY_OR_NULL(agents_load(t, error));
     if (library_boot(t) && (!archives_are_writing_base() || training_run(t)))
         return t;
     if (!exception_is_pending(t))
@@ -91,6 +93,7 @@ EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
     is_created = true;
     *vm = &java_vm;
     *env = thread_env(t);
+    agents_start(t);
     thread_enter_safe(t);
     return JNI_OK;
 }

@@ -14,5 +14,5 @@ typedef struct {
 // Ends in an entry with no names.
 extern const ForeignFlags foreign_flags[];
 
-#define MISSING_AGENTS "agents and debuggers"
+#define MISSING_DEBUGGERS "debuggers"
 #define MISSING_JNI_CHECKS "checked JNI calls"

@@ -88,6 +88,11 @@ static void append_code_name(Buffer *name, const CompiledCode *code) {
         buffer_format(name, " @ %d", code->description.loop_bci);
 }
 
+// Calls go through the first version of a method, whichever version they run.
+static void set_entry(const Method *method, const void *entry) {
+    STORE_RELEASE(method_first_version(method)->entry, entry);
+}
+
 void code_publish(CompiledCode *code, const Dependency *dependencies, uint32_t count) {
     code->dependency_count = count;
     code->dependencies = count ? memory_allocate(count * sizeof(Dependents)) : NULL;
@@ -105,7 +110,7 @@ void code_publish(CompiledCode *code, const Dependency *dependencies, uint32_t c
     if (replaced)
         code_retire(replaced, CODE_RETIRED);
     if (bci == NOT_A_LOOP) {
-        STORE_RELEASE(method->entry, code->space.start);
+        set_entry(method, code->space.start);
         STORE_RELEASE(method->compiled, code);
     } else {
         table_add(&loops, loop_hash(method, (uint32_t)bci), code);
@@ -122,7 +127,7 @@ void code_retire(CompiledCode *code, CodeState state) {
     int32_t bci = code->description.loop_bci;
     if (bci == NOT_A_LOOP) {
         STORE_RELEASE(method->compiled, NULL);
-        STORE_RELEASE(method->entry, stubs.interpret);
+        set_entry(method, stubs.interpret);
         method->invocations = 0;
     } else {
         table_remove(&loops, loop_hash(method, (uint32_t)bci), code);

@@ -3,7 +3,13 @@
 
 #include "model/class.h"
 
-typedef enum { DEPENDENCY_UNIQUE_CONCRETE, DEPENDENCY_UNIQUE_METHOD, DEPENDENCY_CALL_SITE_TARGET } DependencyKind;
+typedef enum {
+    DEPENDENCY_UNIQUE_CONCRETE,
+    DEPENDENCY_UNIQUE_METHOD,
+    DEPENDENCY_CALL_SITE_TARGET,
+    DEPENDENCY_METHOD_CURRENT,  // `resolved` has not been replaced by an agent
+    DEPENDENCY_NO_REDEFINITION, // stands for all of those, until some class is first redefined
+} DependencyKind;
 
 typedef struct {
     DependencyKind kind;

@@ -227,6 +227,12 @@ static void depend(Broker *broker, Dependency dependency) {
     LIST_PUSH_IN(broker->graph->arena, broker->dependencies, dependency);
 }
 
+Method *broker_current_version(Broker *broker, Method *method) {
+    method = method_current(method);
+    depend(broker, assumption_method_current(method, broker->graph->method->holder));
+    return method;
+}
+
 Class *broker_unique_concrete(Broker *broker, Class *context) {
     Class *concrete = assumption_unique_concrete(context);
     if (concrete) {

@@ -39,6 +39,8 @@ Class *broker_array_of(const Class *component);
 bool broker_is_initialized(const Class *klass);
 
 // Constant pool entries, or NULL while they are unresolved.
+// The version of a method that calls run, until an agent redefines its class.
+Method *broker_current_version(Broker *broker, Method *method);
 Class *broker_pool_class(const Pool *pool, uint32_t index);
 Field *broker_pool_field(const Pool *pool, uint32_t index);
 Node *broker_pool_constant(Broker *broker, const Pool *pool, uint32_t index);

@@ -75,7 +75,8 @@ static void call_direct(Builder *b, Call call) {
         call_through_handle(b, call);
         return;
     }
-    if (intrinsic_build(b, &call))
+    method = broker_current_version(b->broker, method);
+    if (method == call.method && intrinsic_build(b, &call))
         return;
     const char *objection = inlining_objection(b, method, b->emitter.block->frequency);
     if (log_enabled[LOG_JIT_INLINING]) {

@@ -73,6 +73,10 @@ static MachineCode *generate(Graph *graph, const char *name) {
 static CompiledCode *build_and_install(Broker *broker, CompileTask task, const char *name, const char **refusal) {
     Thread *t = broker->thread;
     Graph *graph = broker->graph;
+    if (task.osr_bci == NOT_OSR && broker_current_version(broker, task.method) != task.method) {
+        *refusal = "an agent has replaced it";
+        return NULL;
+    }
     *refusal = build_graph(graph, task.osr_locks);
     if (*refusal)
         return NULL;

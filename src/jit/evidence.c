@@ -179,6 +179,8 @@ static void write_dependency(const Dependency *dependency) {
         write_method(dependency->selected);
         break;
     case DEPENDENCY_CALL_SITE_TARGET: WRITE(objects, dependency->call_site, dependency->target); break;
+    case DEPENDENCY_NO_REDEFINITION: WRITE(objects, dependency->context->index); break;
+    case DEPENDENCY_METHOD_CURRENT: break; // see evidence_end
     }
 }
 
@@ -203,6 +205,10 @@ static void attach(CompiledCode *code, const Dependency *dependencies, uint32_t 
 void evidence_end(CompiledCode *code, const Dependency *dependencies, uint32_t count) {
     if (!recording)
         return;
+    // Once an agent has redefined a class, the methods are no longer those that the archive knows.
+    for (uint32_t i = 0; i < count; i++)
+        if (dependencies[i].kind == DEPENDENCY_METHOD_CURRENT)
+            code = NULL;
     // An object that the broker gave out without saying where it came from can't be found again.
     if (code && !recording->holds_private_value && recording->is_public.count == code->space.object_count)
         attach(code, dependencies, count);

@@ -169,6 +169,8 @@ static ReplayResult replay_dependency(Replay *replay, const uint8_t **cursor) {
     if (dependency.kind == DEPENDENCY_CALL_SITE_TARGET) {
         dependency.call_site = read_small(cursor);
         dependency.target = read_small(cursor);
+    } else if (dependency.kind == DEPENDENCY_NO_REDEFINITION) {
+        dependency.context = read_class(cursor);
     } else if (dependency.kind == DEPENDENCY_UNIQUE_CONCRETE) {
         dependency.context = read_class(cursor);
         dependency.concrete = read_class(cursor);

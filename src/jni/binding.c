@@ -8,6 +8,7 @@
 #include "runtime/strings.h"
 #include "runtime/throw.h"
 
+Text (*binding_unwrapped_name)(const Method *method);
 static void *java_library;
 
 bool binding_open_java_library(Buffer *error) {
@@ -87,13 +88,13 @@ static bool find_symbol(Thread *t, const Method *method, const Buffer *symbol, v
 }
 
 // Tries the short name, then the one with the parameter types.
-static bool find_function(Thread *t, const Method *method, void **function) {
+static bool find_function(Thread *t, const Method *method, Text name, void **function) {
     BUFFER(symbol);
     buffer_append(&symbol, TEXT("Java_"));
     if (!append_mangled(&symbol, symbol_text(method->holder->name)))
         return true;
     buffer_append_char(&symbol, '_');
-    if (!append_mangled(&symbol, symbol_text(method->name)))
+    if (!append_mangled(&symbol, name))
         return true;
     TRY(find_symbol(t, method, &symbol, function));
     if (*function)
@@ -120,7 +121,9 @@ NativeBinding *binding_resolve(Thread *t, Method *method) {
         return NULL;
     }
     void *function = NULL;
-    TRY_OR_NULL(find_function(t, method, &function));
+    TRY_OR_NULL(find_function(t, method, symbol_text(method->name), &function));
+    Text unwrapped = !function && binding_unwrapped_name ? binding_unwrapped_name(method) : NO_TEXT;
+    TRY_OR_NULL(!unwrapped.chars || find_function(t, method, unwrapped, &function));
     if (!function && method->holder->loader == &boot_loader && symbol_is(method->name, TEXT("registerNatives")))
         function = (void *)register_nothing;
     if (!function) {

@@ -27,3 +27,6 @@ bool binding_open_java_library(Buffer *error);
 NativeBinding *binding_resolve(Thread *t, Method *method);
 // With NULL, the next call searches by name again.
 void binding_register(Method *method, void *function);
+
+// If set: the name that a native method had before agents gave it a prefix and a wrapper, or NO_TEXT.
+extern Text (*binding_unwrapped_name)(const Method *method);

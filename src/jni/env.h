@@ -44,6 +44,8 @@ bool jni_version_is_supported(jint version);
 
 // The process's one VM. Defined by jni/invocation.c, with attaching and detaching.
 extern JavaVM java_vm;
+// If set, GetEnv asks it for any version that is not JNI's.
+extern jint (*jni_other_interface)(void **env, jint version);
 // DestroyJavaVM. Defined by boot/.
 jint JNICALL vm_destroy(JavaVM *vm);
 // Sets java_thread_jni_functions, and opens libjava. On failure, appends one clear message.

@@ -6,6 +6,7 @@
 #include "runtime/lifecycle.h"
 #include "runtime/throw.h"
 
+jint (*jni_other_interface)(void **env, jint version);
 static JniFunctions functions;
 
 static jint JNICALL get_version(UNUSED JNIEnv *env) {
@@ -66,6 +67,8 @@ static jint JNICALL detach(UNUSED JavaVM *vm) {
 }
 
 static jint JNICALL get_env(UNUSED JavaVM *vm, void **env, jint version) {
+    if (jni_other_interface && !jni_version_is_supported(version))
+        return jni_other_interface(env, version);
     jint status = !current_thread ? JNI_EDETACHED : jni_version_is_supported(version) ? JNI_OK : JNI_EVERSION;
     *env = status == JNI_OK ? thread_env(current_thread) : NULL;
     return status;

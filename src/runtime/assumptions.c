@@ -9,6 +9,8 @@
 // A search gives up after this many classes.
 enum { SEARCH_LIMIT = 400 };
 
+static bool has_seen_redefinition; // changes at a safepoint
+
 static bool is_concrete(const Class *cls) { return !(cls->flags & (ACC_ABSTRACT | ACC_INTERFACE)); }
 
 // The class that every instance of the context is an instance of, or NULL if there is none short of Object.
@@ -81,6 +83,8 @@ bool assumption_holds(const Dependency *dependency, const Handle *objects) {
     case DEPENDENCY_UNIQUE_CONCRETE: return unique_concrete(dependency->context) == dependency->concrete;
     case DEPENDENCY_UNIQUE_METHOD:
         return unique_method(dependency->context, dependency->resolved) == dependency->selected;
+    case DEPENDENCY_METHOD_CURRENT: return !(dependency->resolved->flags & METHOD_REPLACED);
+    case DEPENDENCY_NO_REDEFINITION: return !has_seen_redefinition;
     default: return has_target(deref(objects[dependency->call_site]), deref(objects[dependency->target]));
     }
 }
@@ -91,10 +95,39 @@ static bool doom(CompiledCode *code) {
     return code->state == CODE_DOOMED;
 }
 
+static bool is_about_redefinition(const Dependency *dependency) {
+    return dependency->kind == DEPENDENCY_METHOD_CURRENT || dependency->kind == DEPENDENCY_NO_REDEFINITION;
+}
+
+Dependency assumption_method_current(Method *method, Class *compiled_class) {
+    return has_seen_redefinition ? (Dependency){DEPENDENCY_METHOD_CURRENT, method->holder, .resolved = method}
+                                 : (Dependency){DEPENDENCY_NO_REDEFINITION, compiled_class};
+}
+
+static bool doom_for_redefinition(const Class *context) {
+    bool must_sweep = false;
+    for (const Dependents *entry = context->dependents; entry; entry = entry->next)
+        if (is_about_redefinition(&entry->dependency))
+            must_sweep |= doom(entry->code);
+    return must_sweep;
+}
+
+void assumptions_class_redefined(Thread *t, const Class *cls) {
+    bool must_sweep = doom_for_redefinition(cls);
+    for (uint32_t index = 0; !has_seen_redefinition && index < class_index_end; index++)
+        if (class_table[index])
+            must_sweep |= doom_for_redefinition(class_table[index]);
+    has_seen_redefinition = true;
+    if (must_sweep)
+        code_sweep(t);
+}
+
 static bool doom_contradicted(const Class *context, Class *newcomer) {
     bool must_sweep = false;
     for (const Dependents *entry = context->dependents; entry; entry = entry->next) {
         const Dependency *dependency = &entry->dependency;
+        if (is_about_redefinition(dependency))
+            continue;
         if (dependency->kind == DEPENDENCY_UNIQUE_CONCRETE
                 ? newcomer != dependency->concrete
                 : method_try_select(newcomer, dependency->resolved) != dependency->selected)

@@ -13,3 +13,8 @@ Method *assumption_unique_method(Class *context, Method *resolved);
 
 // Needs class_hierarchy_lock. `objects` is the code's table.
 bool assumption_holds(const Dependency *dependency, const Handle *objects);
+
+// What code of `compiled_class` depends on if it holds this version of a method.
+Dependency assumption_method_current(Method *method, Class *compiled_class);
+// At a safepoint: throws away the code that holds methods of the class, and deoptimises its frames.
+void assumptions_class_redefined(Thread *t, const Class *cls);

@@ -19,8 +19,8 @@ typedef struct {
 
 static Jimage image;
 static const char *image_path;
-static LIST_OF(Entry) entries; // fixed after set-up
-static Mutex lock;             // for the entries' states, and all below
+static LIST_OF(Entry) entries;
+static Mutex lock; // for the entries, and all below
 static Arena strings;
 static Table module_sources;
 
@@ -35,6 +35,11 @@ static void add_entries(Text module, const char *paths) {
             LIST_PUSH(entries, ((Entry){.module = module, .path = permanent_string((Text){paths, length})}));
         paths += length + (paths[length] == ':');
     }
+}
+
+void boot_path_append(const char *paths) {
+    LOCKED(&lock);
+    add_entries(NO_TEXT, paths);
 }
 
 bool boot_path_setup(Buffer *error) {

@@ -6,6 +6,9 @@
 // Opens the image under options.java_home. On failure, appends one clear message.
 bool boot_path_setup(Buffer *error);
 
+// Adds to the appended path. Thread-safe.
+void boot_path_append(const char *paths);
+
 typedef struct {
     Bytes bytes;
     bool is_permanent;  // mapped from the image; otherwise the caller frees bytes.data

@@ -15,7 +15,7 @@ static void *copy_into(Metaspace *space, const void *source, size_t bytes) {
     return bytes ? memcpy(metaspace_allocate(space, bytes), source, bytes) : NULL;
 }
 
-static const ClassFile *keep_file(Metaspace *space, const ParsedClass *source, bool bytes_are_permanent) {
+const ClassFile *class_keep_file(Metaspace *space, const ParsedClass *source, bool bytes_are_permanent) {
     const ClassFile *parsed = &source->file;
     ClassFile *file = copy_into(space, parsed, sizeof *file);
     if (source->archived.record)
@@ -248,7 +248,7 @@ Class *class_build(Thread *t, const ClassDefinition *definition, const ParsedCla
     cls->is_weak = is_weak;
     cls->nest_host = definition->is_hidden && !definition->nest_host ? cls : definition->nest_host;
     cls->package = package_for(loader, class_name_package(plain_name));
-    cls->file = keep_file(space, parsed, definition->bytes_are_permanent);
+    cls->file = class_keep_file(space, parsed, definition->bytes_are_permanent);
     cls->archive_key = parsed->archive_key;
     if (parsed->archived.record)
         cls->verified = archive_slice(parsed->archived.layer, SECTION_CLASSES, parsed->archived.record->verified);

@@ -14,6 +14,7 @@ typedef struct {
 // Copies what it keeps of the file.
 Class *class_build(Thread *t, const ClassDefinition *definition, const ParsedClass *parsed, Class *super,
                    Class *const *interfaces);
+const ClassFile *class_keep_file(Metaspace *space, const ParsedClass *source, bool bytes_are_permanent);
 // Fills in a zeroed Method, which has no dispatch index yet.
 void method_build(Pool *pool, const MemberInfo *info, Method *method);
 Class *class_build_array(Thread *t, Class *component);

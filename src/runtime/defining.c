@@ -12,9 +12,12 @@
 #include "runtime/linkage_errors.h"
 #include "runtime/loaders.h"
 #include "runtime/modules.h"
+#include "runtime/redefinition.h"
 #include "runtime/throw.h"
 
 ClassCounts class_counts;
+void (*_Atomic class_file_hook)(Thread *t, const ClassDefinition *definition, Buffer *transformed,
+                                Buffer *untransformed);
 
 // A class whose supertypes this thread is loading.
 typedef struct Pending {
@@ -241,14 +244,7 @@ static bool ensure_metaspace(Thread *t) {
     return metaspace_used_bytes() <= limit || throw_out_of_memory(t, "Metaspace");
 }
 
-Class *class_define(Thread *t, const ClassDefinition *definition) {
-    if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor) {
-        throw_stack_overflow(t);
-        return NULL;
-    }
-    HANDLE_SCOPE(t);
-    handle_new(t, loader_object(definition->loader));
-    TRY_OR_NULL(ensure_metaspace(t));
+static Class *define(Thread *t, const ClassDefinition *definition, Bytes untransformed) {
     SCRATCH_ARENA(scratch);
     ParsedClass parsed = {0};
     TRY_OR_NULL(find_in_archives(definition, &parsed) || parse(t, definition, &scratch, &parsed));
@@ -259,10 +255,33 @@ Class *class_define(Thread *t, const ClassDefinition *definition) {
     Class *cls = class_build(t, definition, &parsed, super, interfaces);
     TRY_OR_NULL(cls);
     fill_mirror(definition, deref(handle_new(t, class_mirror(cls))));
+    if (untransformed.length)
+        class_keep_untransformed(cls, untransformed);
     Class *known = publish(t, definition, cls);
     if (known == cls)
         announce(definition, cls, parsed.archived);
     else
         class_free(cls);
     return known;
+}
+
+Class *class_define(Thread *t, const ClassDefinition *definition) {
+    if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor) {
+        throw_stack_overflow(t);
+        return NULL;
+    }
+    HANDLE_SCOPE(t);
+    handle_new(t, loader_object(definition->loader));
+    TRY_OR_NULL(ensure_metaspace(t));
+    if (!class_file_hook || definition->is_hidden)
+        return define(t, definition, (Bytes){0});
+    BUFFER(transformed);
+    BUFFER(untransformed);
+    class_file_hook(t, definition, &transformed, &untransformed);
+    ClassDefinition changed = *definition;
+    if (transformed.length) {
+        changed.bytes = buffer_bytes(&transformed);
+        changed.bytes_are_permanent = false;
+    }
+    return define(t, &changed, buffer_bytes(&untransformed));
 }

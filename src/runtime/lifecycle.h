@@ -12,3 +12,6 @@ extern void (*vm_exit_action)(void);
 void vm_end(Thread *t);
 // Runtime.halt: stops the other threads, and exits.
 _Noreturn void vm_halt(Thread *t, int status);
+
+// If set, the first vm_end runs it, while Java code still can.
+extern void (*_Atomic vm_death_action)(Thread *t);

@@ -41,6 +41,11 @@ typedef struct {
     Handle class_data; // may be left zero
 } ClassDefinition;
 
+// If set, it sees each class that is not hidden before it is parsed. It may put other bytes in `transformed`, and must
+// then put what a retransformation would start from in `untransformed`, unless that is the same.
+extern void (*_Atomic class_file_hook)(Thread *t, const ClassDefinition *definition, Buffer *transformed,
+                                       Buffer *untransformed);
+
 // A hidden class is reachable only through its mirror: put that in a handle before the next poll.
 Class *class_define(Thread *t, const ClassDefinition *definition);
 

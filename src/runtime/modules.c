@@ -77,6 +77,12 @@ Module *module_of(const Object *object) {
     return unnamed_module_of(loader);
 }
 
+Module *modules_named_module_of(const Loader *loader, Text package) {
+    LOCKED(&modules_lock);
+    const Package *found = find_package(loader, package);
+    return found && found->module->name.chars ? found->module : NULL;
+}
+
 Text modules_boot_module_of(Text package) {
     LOCKED(&modules_lock);
     if (!java_base_is_defined())

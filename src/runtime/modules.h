@@ -49,6 +49,8 @@ void modules_describe_pair(Buffer *buffer, const Class *first, const Class *seco
 // Appends "A is in unnamed module of loader 'app'", and if asked the parent of a loader that isn't built in.
 void modules_describe_class(Buffer *buffer, const Class *cls, bool with_parent);
 
+// The named module of the loader that has this package, or NULL.
+Module *modules_named_module_of(const Loader *loader, Text package);
 // The module in which the boot loader should look for a class of this package; NO_TEXT if it has none there.
 Text modules_boot_module_of(Text package);
 // At a safepoint, before a dead loader's metadata is freed.

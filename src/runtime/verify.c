@@ -42,9 +42,9 @@ static const Class *superclass_named(const Class *cls, Text name) {
     return cls;
 }
 
-static bool is_protected_elsewhere(const Class *cls, const Class *owner, uint16_t index) {
-    PoolMember member = pool_member(cls->file, index);
-    if (pool_tag(cls->file, index) == POOL_FIELD) {
+static bool is_protected_elsewhere(const Class *cls, const ClassFile *file, const Class *owner, uint16_t index) {
+    PoolMember member = pool_member(file, index);
+    if (pool_tag(file, index) == POOL_FIELD) {
         const Field *field = field_lookup(owner, member.name, member.descriptor);
         return field && field->flags & ACC_PROTECTED && !class_same_package(cls, field->holder);
     }
@@ -56,13 +56,13 @@ static bool is_protected_elsewhere(const Class *cls, const Class *owner, uint16_
     return false;
 }
 
-static bool test_protected(Thread *t, Class *cls, const Constraint *constraint, bool *holds) {
+static bool test_protected(Thread *t, Class *cls, const ClassFile *file, const Constraint *constraint, bool *holds) {
     *holds = true;
     if (!superclass_named(cls, constraint->target))
         return true;
     const Class *owner = class_named(t, cls, constraint->target);
     TRY(owner);
-    if (!class_is_subtype(cls, owner) || !is_protected_elsewhere(cls, owner, constraint->member))
+    if (!class_is_subtype(cls, owner) || !is_protected_elsewhere(cls, file, owner, constraint->member))
         return true;
     // Were Object to pass for an interface here too, any interface could clone and finalize any object.
     *holds = false;
@@ -70,9 +70,9 @@ static bool test_protected(Thread *t, Class *cls, const Constraint *constraint, 
            test_assignable(t, cls, symbol_text(cls->name), constraint->source, holds);
 }
 
-static bool test_constraint(Thread *t, Class *cls, const Constraint *constraint, bool *holds) {
+static bool test_constraint(Thread *t, Class *cls, const ClassFile *file, const Constraint *constraint, bool *holds) {
     return constraint->kind == CONSTRAINT_PROTECTED
-               ? test_protected(t, cls, constraint, holds)
+               ? test_protected(t, cls, file, constraint, holds)
                : test_assignable(t, cls, constraint->target, constraint->source, holds);
 }
 
@@ -105,21 +105,21 @@ static bool replay_constraints(Thread *t, Class *cls, bool *hold) {
         memcpy(&kept, at, sizeof kept);
         Text target = {at + sizeof kept, kept.target_length},
              source = {target.chars + target.length, kept.source_length};
-        TRY(test_constraint(t, cls, &(Constraint){kept.kind, kept.member, target, source}, hold));
+        TRY(test_constraint(t, cls, cls->file, &(Constraint){kept.kind, kept.member, target, source}, hold));
         at = source.chars + source.length;
     }
     return true;
 }
 
 // False if loading throws. Otherwise `*result` has the verdict.
-static bool check_types(Thread *t, Class *cls, VerifierResult *result, Buffer *message) {
+static bool check_types(Thread *t, Class *cls, const ClassFile *file, VerifierResult *result, Buffer *message) {
     SCRATCH_ARENA(arena);
-    VerifierInput input = {cls->file, symbol_text(cls->name)};
+    VerifierInput input = {file, symbol_text(cls->name)};
     ConstraintList constraints;
     *result = verifier_run(input, &arena, &constraints, message);
     for (uint32_t i = 0; i < constraints.count; i++) {
         bool holds = false;
-        TRY(test_constraint(t, cls, &constraints.items[i], &holds));
+        TRY(test_constraint(t, cls, file, &constraints.items[i], &holds));
         if (!holds) {
             buffer_free(message);
             input.refuted_constraint = i + 1;
@@ -128,7 +128,7 @@ static bool check_types(Thread *t, Class *cls, VerifierResult *result, Buffer *m
             break;
         }
     }
-    if (*result == VERIFIER_OK)
+    if (*result == VERIFIER_OK && file == cls->file)
         keep_constraints(cls, &constraints);
     return true;
 }
@@ -184,7 +184,7 @@ bool verify_class(Thread *t, Class *cls) {
     BUFFER(message);
     if (cls->file->major_version >= FIRST_VERSION_WITH_MAPS) {
         VerifierResult result = VERIFIER_OK;
-        TRY(check_types(t, cls, &result, &message));
+        TRY(check_types(t, cls, cls->file, &result, &message));
         if (result == VERIFIER_OK)
             return true;
         if (cls->file->major_version > FIRST_VERSION_WITH_MAPS || result == VERIFIER_UNREADABLE_MAP)
@@ -192,4 +192,13 @@ bool verify_class(Thread *t, Class *cls) {
                              buffer_string(&message));
     }
     return infer_types(t, cls, &message);
+}
+
+bool verify_new_version(Thread *t, Class *cls, const ClassFile *file) {
+    if (file->major_version <= FIRST_VERSION_WITH_MAPS)
+        return true;
+    BUFFER(message);
+    VerifierResult result = VERIFIER_OK;
+    return check_types(t, cls, file, &result, &message) &&
+           (result == VERIFIER_OK || throw_new(t, VERIFY_ERROR, "%s", buffer_string(&message)));
 }

@@ -8,6 +8,7 @@
 #include "runtime/strings.h"
 #include "runtime/throw.h"
 #include "threads/safepoint.h"
+#include "tools/agents.h"
 #include "tools/commands.h"
 #include "tools/monitoring.h"
 #include "tools/vm_flags.h"
@@ -53,6 +54,9 @@ static bool perform(Thread *t, const char *const parts[PART_COUNT], Buffer *out)
     BUFFER(line);
     if (append_command_line(&line, parts))
         return command_run(t, buffer_string(&line), out);
+    if (strcmp(parts[OPERATION], "load") == 0)
+        return agent_attach(t, parts[FIRST_ARGUMENT], strcmp(parts[SECOND_ARGUMENT], "true") == 0,
+                            parts[THIRD_ARGUMENT], out);
     if (strcmp(parts[OPERATION], "agentProperties") == 0)
         return command_append_properties(t, "serializeAgentPropertiesToByteArray", out);
     if (strcmp(parts[OPERATION], "printflag") != 0)

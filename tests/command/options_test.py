@@ -75,7 +75,7 @@ class OptionsTest(CommandCase):
             "-Xmx1.5g": "'1.5g' is not a size",
             "-XX:MaxRAMPercentage=150": "percentage from 0 to 100",
             "-XX:+UseZGC": "does not support a concurrent collector",
-            "-javaagent:agent.jar": "does not support agents",
+            "-agentlib:jdwp=server=y": "does not support debuggers",
             "-XX:StartFlightRecording=duration=5s": "does not support Flight Recorder",
             "-XX:VMOptionsFile=absent": "No such file",
             "-Xlog:gc:absent/gc.log": "Cannot open the log file",
