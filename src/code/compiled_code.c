@@ -89,7 +89,8 @@ static void append_code_name(Buffer *name, const CompiledCode *code) {
 }
 
 // Calls go through the first version of a method, whichever version they run.
-static void set_entry(const Method *method, const void *entry) {
+static void set_entry(Method *method, const void *entry) {
+    STORE_RELEASE(method->entry, entry);
     STORE_RELEASE(method_first_version(method)->entry, entry);
 }
 
