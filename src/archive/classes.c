@@ -2,7 +2,7 @@
 
 #include "archive/identity.h"
 
-typedef enum { KEY_IMAGE, KEY_BYTES, KEY_HIDDEN, KEY_TYPE } KeyKind;
+typedef enum { KEY_IMAGE, KEY_BYTES, KEY_HIDDEN, KEY_TYPE, KEY_NAME } KeyKind;
 
 static uint64_t make_key(KeyKind kind, ParseSettings settings, const void *data, size_t size, uint64_t more) {
     uint64_t seed = kind << 3 | settings.privileged << 2 | settings.trusted << 1 | settings.enable_preview;
@@ -30,6 +30,8 @@ uint64_t archive_key_of_hidden_class(const ClassFile *file, ParseSettings settin
     return make_key(KEY_HIDDEN, settings, parts[0].data, parts[0].length,
                     archive_checksum(parts[1].data, parts[1].length, 0));
 }
+
+uint64_t archive_key_of_name(Text name) { return make_key(KEY_NAME, (ParseSettings){0}, name.chars, name.length, 0); }
 
 uint64_t archive_key_of_type(const Class *cls) {
     uint32_t words[] = {cls->element_type, cls->component ? cls->component->index : 0};
@@ -73,7 +75,8 @@ static ClassRecord search(uint64_t key, bool (*accepts)(ClassRecord found, void 
             ClassRecord found = {at_offset(layer, SECTION_CLASSES, entry->record), layer};
             if (!found.record)
                 break;
-            if (entry->key == (uint32_t)key && found.record->key == key && accepts(found, context))
+            if (entry->key == (uint32_t)key && (found.record->key == key || found.record->name_key == key) &&
+                accepts(found, context))
                 return found;
         }
     }
@@ -101,6 +104,8 @@ static bool is_wanted_file(ClassRecord found, void *context) {
 ClassRecord archive_find_file(uint64_t key, Text name, Bytes bytes) {
     return search(key, is_wanted_file, &(WantedFile){name, bytes});
 }
+
+ClassRecord archive_find_by_name(Text name) { return archive_find_file(archive_key_of_name(name), name, (Bytes){0}); }
 
 uint32_t archive_parent_count(const Class *cls) {
     return cls->component ? 1 : cls->super ? 1 + cls->interface_count : 0;

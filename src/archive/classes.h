@@ -11,6 +11,7 @@ uint64_t archive_key_of_image_class(Text name, ParseSettings settings);
 uint64_t archive_key_of_bytes(Bytes bytes, ParseSettings settings);
 // Leaves the name out, since the library puts a counter in it.
 uint64_t archive_key_of_hidden_class(const ClassFile *file, ParseSettings settings);
+uint64_t archive_key_of_name(Text name);
 // For arrays and primitives.
 uint64_t archive_key_of_type(const Class *cls);
 
@@ -21,6 +22,8 @@ typedef struct {
 
 // A class file that was parsed in an earlier run. With no bytes, it is the image's class of that name.
 ClassRecord archive_find_file(uint64_t key, Text name, Bytes bytes);
+// The class that the application loader had by that name.
+ClassRecord archive_find_by_name(Text name);
 ClassRecord archive_class_at(uint32_t index);
 // The result points into the archive.
 ClassFile archive_class_file(ClassRecord found);

@@ -57,13 +57,15 @@ typedef struct {
 } Slice;
 
 typedef struct {
-    uint32_t key;    // the low half of ArchivedClass.key
+    uint32_t key;    // the low half of one of the class's keys
     uint32_t record; // into CLASSES; 0 in an empty entry
 } ArchivedKey;
 
 // A class's identity is its key, its bytes and its parents' identities.
 typedef struct {
     uint64_t key;
+    uint64_t name_key; // a second key, for a class of the application loader; otherwise 0
+    uint32_t crc;      // of such a class's file, as a jar has it
     uint32_t index;
     uint32_t kind;  // a ClassKind
     Slice parents;  // uint32_t each: see archive_parent_word

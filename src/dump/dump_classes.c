@@ -3,6 +3,8 @@
 
 #include "archive/classes.h"
 #include "base/list.h"
+#include "runtime/modules.h"
+#include <zlib.h>
 
 static bool is_in_base(uint32_t index) {
     ClassRecord found = archive_class_at(index);
@@ -39,6 +41,10 @@ static uint32_t add_class(ArchiveWriter *writer, SymbolDump *symbols, const Clas
     if (cls->file) {
         record.members = dump_members(writer, symbols, cls);
         record.file = add_file(writer, cls->file);
+    if (writer->layer == LAYER_TOP && cls->file && !cls->is_hidden && cls->loader->is_builtin &&
+        !cls->loader->is_privileged && !module_name(class_module(cls)).chars) {
+        record.name_key = archive_key_of_name(symbol_text(cls->name));
+        record.crc = (uint32_t)crc32(0, cls->file->bytes, cls->file->length);
     }
     if (cls->verified.data)
         record.verified = writer_add(writer, SECTION_CLASSES, cls->verified.data, cls->verified.length);
@@ -46,18 +52,25 @@ static uint32_t add_class(ArchiveWriter *writer, SymbolDump *symbols, const Clas
     return slice.offset;
 }
 
+static void add_key(ArchivedKey *keys, uint32_t size, ArchivedKey key) {
+    uint32_t at = key.key;
+    while (keys[at & (size - 1)].record)
+        at++;
+    keys[at & (size - 1)] = key;
+}
+
 static void add_keys(ArchiveWriter *writer, const uint32_t *records) {
     uint32_t size = 2;
-    while (size < 2 * writer->class_count)
+    while (size < 3 * writer->class_count)
         size *= 2;
     ArchivedKey *keys = memory_allocate(size * sizeof *keys);
     for (uint32_t index = 1; index < class_index_end; index++) {
         if (!records[index])
             continue;
-        uint32_t key = (uint32_t)class_table[index]->archive_key, at = key;
-        while (keys[at & (size - 1)].record)
-            at++;
-        keys[at & (size - 1)] = (ArchivedKey){key, records[index]};
+        const ArchivedClass *record = writer_at(writer, SECTION_CLASSES, (Slice){records[index]});
+        add_key(keys, size, (ArchivedKey){(uint32_t)record->key, records[index]});
+        if (record->name_key)
+            add_key(keys, size, (ArchivedKey){(uint32_t)record->name_key, records[index]});
     }
     writer_set(writer, SECTION_CLASS_KEYS, keys, size * sizeof *keys);
     free(keys);

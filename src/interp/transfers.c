@@ -108,7 +108,11 @@ static Transfer run_native(Thread *t, Method *method, Value *arguments) {
     return returned ? (Transfer){TRANSFER_RETURN, .value = result} : throwing;
 }
 
-static bool is_hot(Method *method) { return ++method->invocations % INVOCATION_PERIOD == 0 || compile_at_first_call; }
+static void count_call(Thread *t, Method *method) {
+    method_prepare(method);
+    if ((++method->invocations % INVOCATION_PERIOD == 0 || compile_at_first_call) && !method->compiled)
+        compiled_method_is_hot(t, method);
+}
 
 // t->top is the caller, and the arguments lie just below it.
 static Transfer call(Thread *t, Method *method, TransferKind kind) {
@@ -144,12 +148,10 @@ static Transfer call(Thread *t, Method *method, TransferKind kind) {
         return throwing;
     }
     if (method->kind == METHOD_BYTECODE) {
-        if (!LOAD_ACQUIRE(method->code)) {
-            method_prepare(method);
+        if (!LOAD_ACQUIRE(method->code))
             compiled_method_is_first_called(t, method);
-        }
-        if (is_hot(method) && !method->compiled)
-            compiled_method_is_hot(t, method);
+        if (!may_run_code || !LOAD_ACQUIRE(method->compiled))
+            count_call(t, method);
         if (may_run_code && LOAD_ACQUIRE(method->compiled)) {
             pop_frame(t);
             return compiled_call(t, method, arguments);
@@ -159,6 +161,8 @@ static Transfer call(Thread *t, Method *method, TransferKind kind) {
         monitor_enter(t, method_is_static(method) ? class_mirror(method->holder) : value_object(*arguments));
     if (method->kind == METHOD_NATIVE)
         return run_native(t, method, arguments);
+    // Code that was there a moment ago may have been retired.
+    method_prepare(method);
     frame->pc = method->code;
     return resuming;
 }

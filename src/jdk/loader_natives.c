@@ -1,4 +1,5 @@
 // The exported functions that find and define classes.
+#include "jdk/archived_jars.h"
 #include "jni/env.h"
 #include "runtime/access.h"
 #include "runtime/linking.h"
@@ -34,7 +35,9 @@ JVM_EXPORT(jclass, JVM_FindLoadedClass, JNIEnv *env, jobject loader, jstring nam
     BUFFER(internal);
     string_append_utf8(&dotted, jni_object(name));
     buffer_append_replacing(&internal, buffer_text(&dotted), '.', '/');
-    return jni_local_class(t, class_find_loaded(loader_of(jni_object(loader)), buffer_text(&internal)));
+    Loader *owner = loader_of(jni_object(loader));
+    Class *cls = class_find_loaded(owner, buffer_text(&internal));
+    return jni_local_class(t, cls ? cls : archived_jars_define(t, owner, buffer_text(&internal)));
 }
 
 static ClassDefinition describe(Loader *loader, const char *name, const jbyte *bytes, jsize length, jobject domain) {
@@ -49,7 +52,10 @@ JVM_EXPORT(jclass, JVM_DefineClassWithSource, JNIEnv *env, const char *name, job
     ENTER_VM(env);
     ClassDefinition definition = describe(loader_of(jni_object(loader)), name, bytes, length, domain);
     definition.source = source;
-    return jni_local_class(t, class_define(t, &definition));
+    Class *cls = class_define(t, &definition);
+    if (cls)
+        archived_jars_note(cls, source);
+    return jni_local_class(t, cls);
 }
 
 // As in MethodHandleNatives.Constants.

@@ -154,3 +154,4 @@ bool boot_path_find(Text module, Text class_name, BootClassFile *file) {
 }
 
 bool boot_path_is_patched(void) { return entries.count > 0 && entries.items[0].module.chars; }
+bool boot_path_is_extended(void) { return LOAD_RELAXED(entries.count) > 0; }

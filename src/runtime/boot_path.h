@@ -19,3 +19,5 @@ typedef struct {
 bool boot_path_find(Text module, Text class_name, BootClassFile *file);
 // Whether --patch-module may put classes ahead of the image's.
 bool boot_path_is_patched(void);
+// Whether the boot loader has anywhere to look besides the image.
+bool boot_path_is_extended(void);
