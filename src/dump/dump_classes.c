@@ -41,6 +41,7 @@ static uint32_t add_class(ArchiveWriter *writer, SymbolDump *symbols, const Clas
     if (cls->file) {
         record.members = dump_members(writer, symbols, cls);
         record.file = add_file(writer, cls->file);
+    }
     if (writer->layer == LAYER_TOP && cls->file && !cls->is_hidden && cls->loader->is_builtin &&
         !cls->loader->is_privileged && !module_name(class_module(cls)).chars) {
         record.name_key = archive_key_of_name(symbol_text(cls->name));
