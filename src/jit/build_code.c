@@ -104,7 +104,10 @@ static void build_branch(Builder *b, const Instruction *instruction) {
         Comparison avoided = side ? c : comparison_negated(c);
         if (!may_prune(b, targets[side], counts[side], total))
             continue;
-        if (emit_decide(&b->emitter, &avoided) != ANSWER_YES)
+        Answer answer = emit_decide(&b->emitter, &avoided);
+        if (answer == ANSWER_NO)
+            b->scope->lost_frequency += b->emitter.block->frequency;
+        if (answer != ANSWER_YES)
             emit_guard(&b->emitter, avoided, DEOPT_UNREACHED, build_state_at(b, targets[side], b->scope->frame.depth));
         build_jump(b, targets[!side]);
         return;

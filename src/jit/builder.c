@@ -348,6 +348,8 @@ static void run_scope(Builder *b, uint32_t first_bci) {
             continue;
         }
         merge_paths(b, paths);
+        b->emitter.block->frequency += scope->lost_frequency;
+        scope->lost_frequency = 0;
         if (block_is_loop_header(scope->code_block))
             begin_loop(b);
         run_block(b);

@@ -50,6 +50,7 @@ typedef struct Scope {
     Frame frame;
     uint32_t depth_before; // of the operands, before the instruction
     FrameState *state_before;
+    float lost_frequency; // of paths that ran into a way never taken, which the others make up for
 } Scope;
 
 typedef struct {

@@ -171,7 +171,25 @@ static void spread_frequency(Graph *graph, Block *first, const Block *last, cons
     }
 }
 
+// A branch in an inlined method has that method's odds, even where this caller never goes on from one of its sides.
+static void discount_dead_ends(Graph *graph) {
+    uint32_t dead_end = graph_new_mark(graph);
+    for (uint32_t id = graph->blocks.count; id-- > 0;) {
+        Block *block = graph->blocks.items[id];
+        float live = 0;
+        FOR_EACH_BLOCK(successor, block->successors)
+        live += successor->mark == dead_end ? 0 : successor->probability;
+        if (live == 0 && (block->successors.count || block->last->op == IR_DEOPTIMIZE))
+            block->mark = dead_end;
+        for (uint32_t i = 0; live > 0 && block->successors.count > 1 && i < block->successors.count; i++) {
+            Block *successor = block->successors.items[i];
+            successor->probability = successor->mark == dead_end ? RARE : successor->probability / live;
+        }
+    }
+}
+
 void cfg_estimate_frequencies(Graph *graph) {
+    discount_dead_ends(graph);
     float *trips = ARENA_ARRAY(graph->arena, float, graph->blocks.count);
     for (uint32_t i = graph->loops.count; i-- > 0;) {
         Loop *loop = graph->loops.items[i];

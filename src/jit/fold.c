@@ -293,6 +293,9 @@ Comparison fold_comparison(Emitter *e, Comparison c) {
     // Widening keeps both the signed and the unsigned order.
     if (a->type == VALUE_I64 && narrow_source(graph, a) && narrow_source(graph, c.b))
         return (Comparison){c.test, narrow_source(graph, a), narrow_source(graph, c.b)};
+    if (a->type == VALUE_I64 && c.test.condition == COND_LESS && a->op == IR_ADD &&
+        node_is_constant(a->inputs[1], -1) && narrow_source(graph, a->inputs[0]))
+        return fold_comparison(e, comparison(COND_LESS_EQUAL, a->inputs[0], c.b));
     if (a->op == IR_MIRROR_AT && class_index_of_mirror(graph, c.b))
         return (Comparison){c.test, a->inputs[0], class_index_of_mirror(graph, c.b)};
     return c;

@@ -88,6 +88,23 @@ int32_t helper_compare_latin1(Ref a, Ref b) {
     return at < common ? bytes_of(a)[at] - bytes_of(b)[at] : a_length - b_length;
 }
 
+// Four characters at a time, so that only one multiplication in four waits for the last.
+static ALWAYS_INLINE int32_t hash_characters(const uint8_t *bytes, int32_t count, bool is_wide) {
+#define CHARACTER(at) (is_wide ? ((const uint16_t *)bytes)[at] : bytes[at])
+    uint32_t hash = 0;
+    int32_t at = 0;
+    for (; count - at >= 4; at += 4)
+        hash = hash * (31 * 31 * 31 * 31) + (CHARACTER(at) * (31U * 31 * 31) + CHARACTER(at + 1) * (31U * 31) +
+                                             CHARACTER(at + 2) * 31U + CHARACTER(at + 3));
+    for (; at < count; at++)
+        hash = hash * 31 + CHARACTER(at);
+    return (int32_t)hash;
+#undef CHARACTER
+}
+
+int32_t helper_hash_latin1(Ref bytes, int32_t count) { return hash_characters(bytes_of(bytes), count, false); }
+int32_t helper_hash_utf16(Ref bytes, int32_t count) { return hash_characters(bytes_of(bytes), count, true); }
+
 static int32_t index_in(Ref bytes, const uint8_t *found) { return found ? (int32_t)(found - bytes_of(bytes)) : -1; }
 
 int32_t helper_find_byte(Ref bytes, int32_t from, int32_t end, int32_t wanted) {

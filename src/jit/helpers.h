@@ -32,6 +32,9 @@ void helper_copy_references(Ref source, int32_t source_index, Ref target, int32_
 int32_t helper_bytes_equal(Ref a, Ref b, int32_t length);
 // As String.compareTo.
 int32_t helper_compare_latin1(Ref a, Ref b);
+// As String.hashCode.
+int32_t helper_hash_latin1(Ref bytes, int32_t count);
+int32_t helper_hash_utf16(Ref bytes, int32_t count);
 // These two give -1 for "not found".
 int32_t helper_find_byte(Ref bytes, int32_t from, int32_t end, int32_t wanted);
 int32_t helper_find_bytes(Ref bytes, int32_t from, int32_t end, Ref wanted, int32_t wanted_count);

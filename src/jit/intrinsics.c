@@ -129,12 +129,31 @@ static bool has_kind(Builder *b, const Call *call, int kind) {
     return boolean_result(b, call, comparison(COND_EQUAL, actual, constant_int(b->graph, kind)));
 }
 
-static bool is_interface(Builder *b, const Call *call, UNUSED int variant) {
-    Node *klass = class_of_mirror(b, call->arguments[0]);
+static Comparison interface_test(Builder *b, Node *klass) {
     Node *flags = klass->op == IR_CLASS ? constant_int(b->graph, klass->klass->flags)
                                         : build_fixed_load(b, klass, offsetof(Class, flags), TYPE_CHAR);
     Node *bit = emit_binary(&b->emitter, IR_AND, flags, constant_int(b->graph, ACC_INTERFACE));
-    return boolean_result(b, call, comparison(COND_NOT_EQUAL, bit, constant_int(b->graph, 0)));
+    return comparison(COND_NOT_EQUAL, bit, constant_int(b->graph, 0));
+}
+
+static bool is_interface(Builder *b, const Call *call, UNUSED int variant) {
+    return boolean_result(b, call, interface_test(b, class_of_mirror(b, call->arguments[0])));
+}
+
+static bool get_superclass(Builder *b, const Call *call, UNUSED int variant) {
+    Node *klass = class_of_mirror(b, call->arguments[0]);
+    if (klass->op == IR_CLASS) {
+        Class *super = class_is_interface(klass->klass) ? NULL : klass->klass->super;
+        return intrinsic_result(b, call, super ? broker_mirror(b->broker, super) : constant_null(b->graph));
+    }
+    Node *super = build_fixed_load(b, klass, offsetof(Class, super), TYPE_LONG);
+    Node *none = constant_long(b->graph, 0);
+    super = emit_select(&b->emitter, interface_test(b, klass), none, super);
+    Fork fork = build_fork(b, comparison(COND_EQUAL, super, none), 0.2F);
+    build_enter(b, fork.yes);
+    intrinsic_result(b, call, constant_null(b->graph));
+    build_enter(b, fork.no);
+    return intrinsic_result(b, call, build_mirror_of(b, build_fixed_load(b, super, offsetof(Class, index), TYPE_INT)));
 }
 
 // Frames of reflection and method handles are skipped by rules that are left to the native method.
@@ -178,6 +197,7 @@ const Intrinsic object_intrinsics[] = {
     {"java/lang/Class", "isArray", "()", has_kind, CLASS_ARRAY},
     {"java/lang/Class", "isPrimitive", "()", has_kind, CLASS_PRIMITIVE},
     {"java/lang/Class", "isInterface", "()", is_interface, 0},
+    {"java/lang/Class", "getSuperclass", "()", get_superclass, 0},
     {"jdk/internal/reflect/Reflection", "getCallerClass", "()", get_caller_class, 0},
     {"java/lang/ref/Reference", "refersTo0", "(", refers_to, 0},
     {"java/lang/ref/PhantomReference", "refersTo0", "(", refers_to, 0},

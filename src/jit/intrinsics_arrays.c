@@ -184,12 +184,48 @@ static bool compress(Builder *b, const Call *call, int holder) {
         b, call, emit_select(&b->emitter, comparison(COND_EQUAL, count, call->arguments[4]), count, int_of(b, 0)));
 }
 
+static bool hash_string(Builder *b, const Call *call, int log2_size) {
+    TRY(intrinsic_may_guard(b));
+    Node *bytes = call->arguments[0];
+    Node *count = emit_binary(&b->emitter, IR_SHR, guarded_length(b, bytes), int_of(b, log2_size));
+    Helper helper = log2_size ? HELPER(helper_hash_utf16) : HELPER(helper_hash_latin1);
+    return intrinsic_result(b, call,
+                            build_leaf_call(b, helper, 0, NODE(b->graph, IR_CALL_LEAF, VALUE_I32, bytes, count)));
+}
+
+// value, from, end, target, to
+static bool get_chars(Builder *b, const Call *call, UNUSED int variant) {
+    Node **in = call->arguments;
+    TRY(intrinsic_may_guard(b));
+    Node *count = emit_binary(&b->emitter, IR_SUB, in[2], in[1]);
+    guard_range(b, in[1], count, emit_binary(&b->emitter, IR_SHR, guarded_length(b, in[0]), int_of(b, 1)));
+    guard_range(b, in[4], count, guarded_length(b, in[3]));
+    copy_elements(b, TYPE_CHAR, in[0], in[1], in[3], in[4], count);
+    return intrinsic_result(b, call, NULL);
+}
+
+// chars, from, count
+static bool to_bytes(Builder *b, const Call *call, UNUSED int variant) {
+    Node **in = call->arguments;
+    TRY(intrinsic_may_guard(b));
+    guard_range(b, in[1], in[2], guarded_length(b, in[0]));
+    intrinsic_guard(b, COND_BELOW, in[2], int_of(b, INT32_MAX / 4));
+    Node *bytes = build_new_array(b, library.arrays[TYPE_BYTE], emit_binary(&b->emitter, IR_SHL, in[2], int_of(b, 1)));
+    LEAF_CALL(b, helper_copy_primitives, writes_to(TYPE_BYTE), VALUE_NONE, in[0], in[1], bytes, int_of(b, 0), in[2],
+              int_of(b, 1));
+    return intrinsic_result(b, call, bytes);
+}
+
 const Intrinsic array_intrinsics[] = {
     {"java/lang/System", "arraycopy", "(", array_copy, 0},
     {"java/lang/Object", "clone", "()", clone_object, 0},
     {"java/lang/reflect/Array", "newArray", "(", new_array, 0},
     {"java/lang/StringUTF16", "getChar", "([BI)", get_char, 0},
     {"java/lang/StringUTF16", "putChar", "([BII)", put_char, 0},
+    {"java/lang/StringUTF16", "getChars", "([BII[CI)", get_chars, 0},
+    {"java/lang/StringUTF16", "toBytes", "([CII)", to_bytes, 0},
+    {"java/lang/StringUTF16", "hashCode", "([B)", hash_string, 1},
+    {"java/lang/StringLatin1", "hashCode", "([B)", hash_string, 0},
     {"java/lang/StringLatin1", "equals", "([B[B)", bytes_equal, 0},
     {"java/lang/StringLatin1", "compareTo", "([B[B)", compare_latin1, 0},
     {"java/lang/StringLatin1", "indexOfChar", "([BIII)", find_char, 0},

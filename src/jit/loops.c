@@ -11,10 +11,10 @@
 // Below this many trips, checks before the loop cost more than those in it.
 static const float MIN_TRIPS_FOR_PREDICATE = 3;
 
-// variable + invariant + constant, in 32 bits.
+// variable * scale + invariant + constant, in 32 bits.
 typedef struct {
     Node *variable, *invariant;
-    int64_t constant;
+    int64_t scale, constant;
 } Linear;
 
 // In the blocks that `body` dominates, counter + offset has not reached (or, if `inclusive`, passed) the limit.
@@ -93,7 +93,7 @@ static void hoist(Hoister *h, Node *node) {
 }
 
 static Linear linear_form(const Loop *loop, Node *node) {
-    Linear form = {.variable = node};
+    Linear form = {.variable = node, .scale = 1};
     while (form.variable->op == IR_ADD) {
         Node *a = node_resolve(form.variable->inputs[0]);
         Node *b = node_resolve(form.variable->inputs[1]);
@@ -105,15 +105,28 @@ static Linear linear_form(const Loop *loop, Node *node) {
             break;
         form.variable = form.invariant == a ? b : a;
     }
+    Node *product = form.variable;
+    if ((product->op == IR_MUL || product->op == IR_SHL) && product->inputs[1]->op == IR_CONSTANT) {
+        int64_t factor = product->op == IR_MUL ? product->inputs[1]->bits : (int64_t)1 << product->inputs[1]->bits;
+        if (factor == (int8_t)factor) {
+            form.scale = factor;
+            form.variable = node_resolve(product->inputs[0]);
+        }
+    }
     return form;
+}
+
+// 0 unless the node is a counter of this loop, with a small step.
+static int32_t step_of(const Loop *loop, const Node *node) {
+    int32_t step = node->op == IR_PHI && node->block == loop->header ? counter_step(node) : 0;
+    return step == (int16_t)step ? step : 0;
 }
 
 static bool match_loop_test(Hoister *h, Block *body, Comparison c) {
     TRY(c.a->type == VALUE_I32 && is_invariant(h->loop, c.b));
     Linear form = linear_form(h->loop, c.a);
-    TRY(form.variable->op == IR_PHI && form.variable->block == h->loop->header && !form.invariant);
-    int32_t step = counter_step(form.variable);
-    TRY(step && step == (int16_t)step && form.constant == (int16_t)form.constant);
+    int32_t step = step_of(h->loop, form.variable);
+    TRY(step && !form.invariant && form.scale == 1 && form.constant == (int16_t)form.constant);
     bool inclusive = c.test.condition == (step > 0 ? COND_LESS_EQUAL : COND_GREATER_EQUAL);
     TRY(inclusive || c.test.condition == (step > 0 ? COND_LESS : COND_GREATER));
     h->test = (LoopTest){body, form.variable, c.b, step, form.constant, inclusive, false};
@@ -152,15 +165,28 @@ static bool guard_against_wrapping(Hoister *h) {
     return test->cannot_wrap;
 }
 
-// Guards that x + invariant + constant, without wrapping, compares so with the bound.
-static bool guard_end(Hoister *h, Linear end, TestCondition condition, Node *bound) {
+static Node *widened(Hoister *h, Node *x) { return emit_unary(&h->emitter, IR_CONVERT, VALUE_I64, x); }
+
+static Node *times(Hoister *h, Node *x, int64_t factor) {
+    return emit_binary(&h->emitter, IR_MUL, x, constant_long(h->emitter.graph, factor));
+}
+
+// In 64 bits, the furthest value in the body of a counter that moves `ratio` times as fast as the tested one.
+static Node *last_value(Hoister *h, Node *counter, int64_t ratio) {
     Emitter *e = &h->emitter;
-    if (!end.invariant && end.constant == -1 && condition == COND_LESS)
-        return guard_before(h, comparison(COND_LESS_EQUAL, end.variable, bound));
-    Node *sum = emit_add_constant(e, emit_unary(e, IR_CONVERT, VALUE_I64, end.variable), end.constant);
-    if (end.invariant)
-        sum = emit_binary(e, IR_ADD, sum, emit_unary(e, IR_CONVERT, VALUE_I64, end.invariant));
-    return guard_before(h, comparison(condition, sum, emit_unary(e, IR_CONVERT, VALUE_I64, bound)));
+    Node *last = emit_add_constant(e, widened(h, h->test.limit), last_from_limit(&h->test));
+    if (counter == h->test.counter)
+        return last;
+    Node *span = emit_binary(e, IR_SUB, last, widened(h, h->test.counter->inputs[0]));
+    return emit_binary(e, IR_ADD, times(h, span, ratio), widened(h, counter->inputs[0]));
+}
+
+// Guards that the index, computed without wrapping from this value of its counter, compares so with the bound.
+static bool guard_end(Hoister *h, Linear index, Node *value, TestCondition condition, Node *bound) {
+    Node *sum = emit_add_constant(&h->emitter, times(h, value, index.scale), index.constant);
+    if (index.invariant)
+        sum = emit_binary(&h->emitter, IR_ADD, sum, widened(h, index.invariant));
+    return guard_before(h, comparison(condition, sum, widened(h, bound)));
 }
 
 // An index that moves one way is in range on every trip if it is on the first and the last.
@@ -173,11 +199,13 @@ static bool predicate_range_check(Hoister *h, const Node *guard) {
     bool checks_sign = c.test.condition == COND_GREATER_EQUAL && node_is_constant(c.b, 0);
     TRY(checks_sign || c.test.condition == COND_BELOW || c.test.condition == COND_LESS);
     Linear index = linear_form(h->loop, c.a);
-    TRY(index.variable == test->counter && guard_against_wrapping(h));
-    Linear first = {test->counter->inputs[0], index.invariant, index.constant};
-    Linear last = {test->limit, index.invariant, index.constant + last_from_limit(test)};
-    return guard_end(h, test->step > 0 ? first : last, COND_GREATER_EQUAL, constant_int(graph, 0)) &&
-           guard_end(h, test->step > 0 ? last : first, COND_LESS, checks_sign ? constant_int(graph, INT32_MAX) : c.b);
+    int32_t step = step_of(h->loop, index.variable);
+    TRY(step && step % test->step == 0 && guard_against_wrapping(h));
+    Node *first = widened(h, index.variable->inputs[0]);
+    Node *last = last_value(h, index.variable, step / test->step);
+    bool rises = step * index.scale > 0;
+    return guard_end(h, index, rises ? first : last, COND_GREATER_EQUAL, constant_int(graph, 0)) &&
+           guard_end(h, index, rises ? last : first, COND_LESS, checks_sign ? constant_int(graph, INT32_MAX) : c.b);
 }
 
 static void optimise_block(Hoister *h, Block *block) {

@@ -3,6 +3,7 @@
 #include "jit/archived_code.h"
 #include "jit/compiler.h"
 #include "jit/ir.h"
+#include "os/machine.h"
 #include "os/sync.h"
 #include "runtime/transitions.h"
 #include "threads/safepoint.h"
@@ -16,6 +17,9 @@ enum {
     FREE_RECOMPILATIONS = 8,
     MAX_DOUBLINGS = 16,
     FIRST_CALL_COMPILATIONS = 3, // under -Xcomp
+    TICK_SHIFT = 22,             // Method.warm_since counts in ticks of about 4 ms
+    PATIENCE_TICKS = 64,
+    LUKEWARM_DIVISOR = 8,
     COMPILER_STACK_BYTES = 8 * MB,
 };
 
@@ -118,11 +122,20 @@ void compiled_start(UNUSED Thread *t) {
 
 void compiled_method_is_first_called(Thread *t, Method *method) { archived_code_try(t, method, NOT_A_LOOP); }
 
+// A method that is called at a low rate would stay interpreted for long, so in time it is taken with a thinner profile.
+static bool has_waited(Method *method) {
+    uint16_t now = (uint16_t)(os_uptime_nanos() >> TICK_SHIFT) | 1;
+    if (!method->warm_since)
+        method->warm_since = now;
+    return options.background_compilation && (uint16_t)(now - method->warm_since) >= PATIENCE_TICKS;
+}
+
 void compiled_method_is_hot(Thread *t, Method *method) {
-    if (archived_code_try(t, method, NOT_A_LOOP) != ARCHIVED_NONE)
+    if (archived_code_try(t, method, NOT_A_LOOP) != ARCHIVED_NONE || !queue.is_open)
         return;
-    bool is_due = compile_at_first_call && method->recompilations < FIRST_CALL_COMPILATIONS;
-    if (queue.is_open && (is_due || heat_of(method) >= scaled(method, options.compile_threshold)))
+    uint64_t threshold = scaled(method, options.compile_threshold);
+    if ((compile_at_first_call && method->recompilations < FIRST_CALL_COMPILATIONS) || heat_of(method) >= threshold ||
+        (has_waited(method) && heat_of(method) >= threshold / LUKEWARM_DIVISOR))
         request_compilation(t, (CompileTask){method, NOT_OSR, 0});
 }
 

@@ -38,10 +38,6 @@ static void simplify_if(Emitter *e, Node *node) {
             end_with_goto(e->graph, block, other);
             return;
         }
-        if (exit->last->op == IR_DEOPTIMIZE) {
-            exit->probability = RARE;
-            other->probability = 1 - RARE;
-        }
     }
     node->test = c.test;
     node->inputs[0] = c.a;
@@ -85,6 +81,28 @@ static void simplify_node(Emitter *e, Node *node) {
     }
 }
 
+// A block that only branches, on something that each of its two predecessors knows, is bypassed by both.
+static bool thread_jumps(Block *block) {
+    Node *branch = block->first;
+    TRY(branch->op == IR_IF && block->predecessors.count == 2 && !block_is_loop_header(block));
+    node_resolve_inputs(branch);
+    Answer first = facts_decide(block->predecessors.items[0], comparison_of_node(branch));
+    Answer second = facts_decide(block->predecessors.items[1], comparison_of_node(branch));
+    TRY(first != ANSWER_UNKNOWN && second != ANSWER_UNKNOWN && first != second);
+    for (uint32_t i = 0; i < 2; i++) {
+        Block *from = block->predecessors.items[i];
+        Block *to = block->successors.items[(i ? second : first) == ANSWER_NO];
+        from->successors.items[0] = to;
+        to->predecessors.items[0] = from;
+        // The branch that told the two apart may have had only a guess for its odds.
+        Block *fork = from->predecessors.count == 1 ? from->predecessors.items[0] : NULL;
+        if (fork == block->dominator && fork->successors.count == 2)
+            from->probability = to->probability;
+    }
+    block->predecessors.count = block->successors.count = 0;
+    return true;
+}
+
 static void simplify_block(Emitter *e, Block *block) {
     bool is_header = block_is_loop_header(block);
     bool is_entered = block->id == 0 || (block->predecessors.count && block->predecessors.items[0]->id < block->id);
@@ -92,6 +110,8 @@ static void simplify_block(Emitter *e, Block *block) {
         block_remove_successors(block, NULL);
         return;
     }
+    if (thread_jumps(block))
+        return;
     emitter_enter(e, block, is_header ? 1 : block->predecessors.count);
     if (is_header)
         emitter_forget_memory(e, block->loop->writes);

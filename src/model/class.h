@@ -66,7 +66,7 @@ typedef struct Method {
     uint8_t kind;                          // a MethodKind
     bool is_overridden;                    // by a linked class, through the vtable. Set under class_hierarchy_lock
     uint8_t compile_state, recompilations; // the JIT's own
-    uint16_t intrinsic;                    // the JIT's own
+    uint16_t intrinsic, warm_since;        // the JIT's own
 } Method;
 
 typedef enum { CLASS_INSTANCE, CLASS_ARRAY, CLASS_PRIMITIVE } ClassKind;

@@ -32,14 +32,15 @@ public class Intrinsics {
 
     static Object texts(String a, String b, int from) {
         char[] chars = a.toCharArray();
-        return List.of(a.equals(b), a.compareTo(b), a.indexOf(b, from), a.indexOf('b', from), a.indexOf(0x162), new String(chars),
+        return List.of(a.equals(b), a.compareTo(b), a.indexOf(b, from), a.indexOf('b', from), a.indexOf(0x162), new String(chars).hashCode(),
+                       new String(chars),
                        new StringBuilder("\u20ac").append(a).substring(1), new String(a.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8),
                        StandardCharsets.ISO_8859_1.encode(CharBuffer.wrap(chars)).hashCode(),
                        StandardCharsets.UTF_8.encode(CharBuffer.wrap(chars)).hashCode());
     }
 
     static Object classes(Class<?> c, Object o) {
-        return "" + c.isInstance(o) + c.isArray() + c.isInterface() + c.isPrimitive() + Number.class.isInstance(o)
+        return "" + c.isInstance(o) + c.isArray() + c.isInterface() + c.isPrimitive() + c.getSuperclass() + Number.class.isInstance(o)
                 + c.isAssignableFrom(o == null ? null : o.getClass()) + (c.cast(o) == o);
     }
 

@@ -13,6 +13,9 @@ public class Loops {
         (a, from, to, offset) -> { for (int i = to; i > from; i--) a[i + offset - 1] += i; },
         (a, from, to, offset) -> { for (int i = to; --i >= from;) a[offset + i] += a[0]; },
         (a, from, to, offset) -> { for (int i = from; i + 2 < to; i += 2) a[i + 2] += a[offset]; },
+        (a, from, to, offset) -> { for (int i = from, j = offset; i < to; i++) a[j++] += i; },
+        (a, from, to, offset) -> { for (int i = from, j = 11 - offset; i < to; i++) a[j--] += i; },
+        (a, from, to, offset) -> { for (int i = from; i < to / 2; i++) a[i * 2 + offset] += a[i * -2 + 10]; },
         (a, from, to, offset) -> { for (int i = from; i < to; i++) a[i & a.length - 1] += a[(i + offset) % a.length]; },
     };
 
