@@ -24,6 +24,7 @@ static inline bool builtin_return(const Thread *t, const Object *object, Value *
     X(reference_builtins)      \
     X(thread_builtins)         \
     X(continuation_builtins)   \
+    X(foreign_builtins)        \
     X(virtual_thread_builtins) \
     X(stack_walker_builtins)   \
     X(unsafe_builtins)         \

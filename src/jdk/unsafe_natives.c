@@ -342,6 +342,9 @@ typedef struct {
 static void probe_for_access(Thread *target, void *context) {
     AccessProbe *probe = context;
     probe->is_inside = is_inside_access(target, probe->scoped_memory_access);
+    // A compiled loop may have checked the scope once, before it began.
+    if (target->top && frame_kind(target->top) == FRAME_COMPILED)
+        target->must_deoptimize = true;
 }
 
 // The scope already refuses new accesses, so it is enough to see each thread outside any access once.

@@ -1,15 +1,9 @@
 // binding.h: what a native method is bound to. A binding lies in its class's metaspace, and only `function` changes.
 #pragma once
 
+#include "jni/direct_call.h"
 #include "runtime/native.h"
 #include <ffi.h>
-
-// The most arguments, with the JNIEnv, that are passed without libffi.
-#ifdef __x86_64__
-enum { DIRECT_INTEGERS = 8, DIRECT_FLOATS = 8 };
-#else
-enum { DIRECT_INTEGERS = 0, DIRECT_FLOATS = 0 };
-#endif
 
 static inline bool type_is_floating(BasicType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
 

@@ -27,21 +27,11 @@ static ALWAYS_INLINE uint32_t gather_arguments(Thread *t, const Method *method, 
     return count;
 }
 
-// By the System V ABI for x86-64, integers and floats fill their own registers, a float is the low half of one,
-// surplus arguments are ignored, and this struct comes back in the two registers that results use.
-typedef struct {
-    jlong integer;
-    jdouble floating;
-} BothResults;
-typedef BothResults DirectFunction(jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jdouble, jdouble, jdouble,
-                                   jdouble, jdouble, jdouble, jdouble, jdouble);
-
 static jvalue call_directly(Thread *t, const Method *method, void *function, Arguments arguments) {
     jvalue w[8] = {0}, f[8] = {0};
     gather_arguments(t, method, arguments, w, f);
     thread_enter_safe(t);
-    BothResults results = ((DirectFunction *)function)(w[0].j, w[1].j, w[2].j, w[3].j, w[4].j, w[5].j, w[6].j, w[7].j,
-                                                       f[0].d, f[1].d, f[2].d, f[3].d, f[4].d, f[5].d, f[6].d, f[7].d);
+    BothResults results = direct_call(function, w, f);
     thread_leave_safe(t);
     return type_is_floating(method->result_type) ? (jvalue){.d = results.floating} : (jvalue){.j = results.integer};
 }

@@ -153,7 +153,7 @@ Method *method_resolve(Thread *t, Class *caller, Class *cls, Text name, Text des
         return NULL;
     }
     TRY_OR_NULL(!caller || check_method(t, caller, cls, method));
-    if (method_is_polymorphic(method) && method_handle_intrinsic_kind(method) != METHOD_NATIVE)
+    if (method_is_polymorphic(method) && method_handle_is_intrinsic(method))
         return method_handle_intrinsic(method, descriptor);
     return method;
 }

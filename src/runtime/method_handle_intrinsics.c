@@ -1,4 +1,5 @@
 // The frameless methods behind invokeBasic and linkTo*: one for each name and erased descriptor.
+#include "base/options.h"
 #include "runtime/compiled.h"
 #include "runtime/method_handles.h"
 
@@ -10,7 +11,7 @@ typedef struct {
 static Mutex intrinsics_lock;
 static Table intrinsics;
 
-MethodKind method_handle_intrinsic_kind(const Method *declared) {
+static MethodKind intrinsic_kind(const Method *declared) {
     static const char *const names[] = {
         [METHOD_INVOKE_BASIC] = "invokeBasic",          [METHOD_LINK_TO_STATIC] = "linkToStatic",
         [METHOD_LINK_TO_SPECIAL] = "linkToSpecial",     [METHOD_LINK_TO_VIRTUAL] = "linkToVirtual",
@@ -20,6 +21,12 @@ MethodKind method_handle_intrinsic_kind(const Method *declared) {
         if (strcmp(declared->name->chars, names[kind]) == 0)
             return kind;
     return METHOD_NATIVE;
+}
+
+// linkToNative has a frame, and is bound as any native method is. JDK 17's is of another kind, and is not supported.
+bool method_handle_is_intrinsic(const Method *declared) {
+    return intrinsic_kind(declared) != METHOD_NATIVE ||
+           (options.jdk_version >= 21 && symbol_is(declared->name, TEXT("linkToNative")));
 }
 
 static void append_erased(Buffer *buffer, BasicType type) {
@@ -40,7 +47,7 @@ static bool intrinsic_matches(const void *entry, const void *key) {
 }
 
 static Method *intrinsic_new(const Method *declared, Text descriptor) {
-    MethodKind kind = method_handle_intrinsic_kind(declared);
+    MethodKind kind = intrinsic_kind(declared);
     uint32_t slots = descriptor_parameter_slots(descriptor) + !method_is_static(declared);
     Method *method = METASPACE_NEW(&boot_loader.space, Method);
     *method = (Method){

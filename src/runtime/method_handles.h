@@ -5,8 +5,8 @@
 #include "model/profile.h"
 #include "runtime/member_name.h"
 
-// The kind of intrinsic that a polymorphic method is, or METHOD_NATIVE if its calls are linked by the library.
-MethodKind method_handle_intrinsic_kind(const Method *declared);
+// False for a polymorphic method whose calls are linked by the library.
+bool method_handle_is_intrinsic(const Method *declared);
 // The intrinsic for the erased form of a call's descriptor. It is permanent. Never polls.
 Method *method_handle_intrinsic(const Method *declared, Text descriptor);
 

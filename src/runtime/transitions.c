@@ -113,6 +113,8 @@ static Transfer carry_on(Thread *t, const Object *result) {
     if (exception_is_pending(t))
         return exit_of(EXIT_UNWIND, value);
     bool is_invalid = code_cache_owner((const uint8_t *)t->top->bits - 1)->state == CODE_INVALID;
+    is_invalid |= t->must_deoptimize;
+    t->must_deoptimize = false;
     return exit_of(is_invalid || options.deoptimize_a_lot ? EXIT_DEOPTIMIZE : EXIT_NONE, value);
 }
 

@@ -100,7 +100,8 @@ struct Thread {
     uint8_t *memory; // the one mapping that holds its stacks and handles
     size_t memory_size;
     bool owns_signal_stack;
-    bool is_attached; // the VM did not start its OS thread
+    bool must_deoptimize; // its top frame, when the slow path that it is in ends
+    bool is_attached;     // the VM did not start its OS thread
 
     void *leaf_stack_pointer;            // compiled code's own, while a leaf function runs on the OS stack
     const Value *loop_locals;            // local 0 of the interpreted frame that compiled code is taking over

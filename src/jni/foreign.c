@@ -1,0 +1,175 @@
+#include "jni/foreign.h"
+
+#include "gc/barrier.h"
+#include "jni/direct_call.h"
+#include "jni/values.h"
+#include "runtime/call.h"
+#include "runtime/member_name.h"
+#include "runtime/throw.h"
+#include <errno.h>
+
+enum { REGISTER_PLACES = PLACE_STACK - PLACE_FLOATS };
+
+ForeignPlan *foreign_plan_new(uint32_t move_count) {
+    size_t parameter_bytes = (REGISTER_PLACES + move_count) * sizeof(ffi_type *);
+    ForeignPlan *plan = memory_allocate(sizeof *plan + parameter_bytes + move_count * sizeof(Move));
+    plan->parameters = (ffi_type **)(plan + 1);
+    plan->moves = (Move *)((char *)plan->parameters + parameter_bytes);
+    plan->move_count = move_count;
+    return plan;
+}
+
+// To libffi the call has only doubles and longs. Longs past the sixth are the stack's words, whatever they hold.
+void foreign_plan_prepare(ForeignPlan *plan) {
+    uint32_t integers = 0, count = 0;
+    for (const Move *move = plan->moves; move < plan->moves + plan->move_count; move++) {
+        if (move->place >= PLACE_INTEGERS && move->place != PLACE_OFFSET)
+            integers = MAX(integers, move->place + 1U - PLACE_INTEGERS);
+        else if (move->place >= PLACE_FLOATS && move->place < PLACE_INTEGERS)
+            plan->float_count = MAX(plan->float_count, move->place + 1U - PLACE_FLOATS);
+    }
+    for (; count < plan->float_count + integers; count++)
+        plan->parameters[count] = count < plan->float_count ? &ffi_type_double : &ffi_type_sint64;
+    for (uint32_t i = 0; i < plan->result_count; i++)
+        plan->result_members[i] = plan->result_is_float[i] ? &ffi_type_double : &ffi_type_sint64;
+    plan->result = (ffi_type){.type = FFI_TYPE_STRUCT, .elements = plan->result_members};
+    ffi_type *result = plan->result_count == 2 ? &plan->result
+                       : plan->result_count    ? plan->result_members[0]
+                                               : &ffi_type_void;
+    REQUIRE(ffi_prep_cif(&plan->signature, FFI_DEFAULT_ABI, count, result, plan->parameters) == FFI_OK);
+    plan->is_direct = integers <= DIRECT_INTEGERS && plan->result_count < 2;
+}
+
+static uint32_t parameter_of(const ForeignPlan *plan, uint32_t place) {
+    return place < PLACE_INTEGERS ? place - PLACE_FLOATS : place - PLACE_INTEGERS + plan->float_count;
+}
+
+// In the library's buffer a float register takes 16 bytes.
+static size_t second_result_offset(const ForeignPlan *plan) { return plan->result_is_float[0] ? 16 : 8; }
+
+static NO_INLINE void call_through_libffi(const ForeignPlan *plan, jvalue *words, jvalue results[2]) {
+    void *addresses[PLACE_LIMIT];
+    for (uint32_t i = 0; i < plan->signature.nargs; i++)
+        addresses[i] = &words[i < plan->float_count ? PLACE_FLOATS + i : PLACE_INTEGERS + i - plan->float_count];
+    ffi_call((ffi_cif *)&plan->signature, FFI_FN(words[PLACE_TARGET].l), results, addresses);
+    if (plan->result_count == 2) {
+        memcpy(words[PLACE_RESULTS].l, &results[0], sizeof(jvalue));
+        memcpy((char *)words[PLACE_RESULTS].l + second_result_offset(plan), &results[1], sizeof(jvalue));
+    }
+}
+
+// A register that no move fills is passed as it happens to be.
+// NOLINTBEGIN(clang-analyzer-core.CallAndMessage, clang-analyzer-core.NullDereference,
+// clang-analyzer-core.uninitialized.Assign)
+void foreign_call(Thread *t, const ForeignPlan *plan, Arguments arguments, Value *result) {
+    jvalue words[PLACE_LIMIT], results[2] = {0};
+    int slot = 0;
+    for (const Move *move = plan->moves; move < plan->moves + plan->move_count; move++, slot++) {
+        if (move->place == PLACE_OFFSET)
+            words[move[-1].place].j += argument_long(arguments, slot++);
+        else if (move->type == TYPE_REFERENCE)
+            words[move->place].l = (jobject)argument_object(arguments, slot);
+        else
+            words[move->place].j =
+                type_slots(move->type) == 2 ? argument_long(arguments, slot++) : argument_int(arguments, slot);
+    }
+    if (!plan->stays_running)
+        thread_enter_safe(t);
+    if (plan->is_direct) {
+        BothResults both = direct_call(words[PLACE_TARGET].l, words + PLACE_INTEGERS, words + PLACE_FLOATS);
+        results[0] = plan->result_is_float[0] ? (jvalue){.d = both.floating} : (jvalue){.j = both.integer};
+    } else {
+        call_through_libffi(plan, words, results);
+    }
+    if (plan->captures_errno)
+        *(int *)words[PLACE_CAPTURED_STATE].l = errno;
+    if (!plan->stays_running)
+        thread_leave_safe(t);
+    *result = jni_to_value(plan->result_type, results[0]);
+}
+// NOLINTEND(clang-analyzer-core.CallAndMessage, clang-analyzer-core.NullDereference,
+// clang-analyzer-core.uninitialized.Assign)
+
+typedef struct {
+    ffi_closure closure;
+    void *function;
+    ForeignPlan *plan;
+    Handle target;
+} Upcall;
+
+static Mutex upcalls_lock;
+static Table upcalls; // by function
+
+static void detach_at_exit(UNUSED void *thread) { java_vm->DetachCurrentThread(&java_vm); }
+
+static NO_INLINE Thread *attach_until_exit(void) {
+    static pthread_key_t key;
+    static bool has_key;
+    void *env;
+    if (java_vm->AttachCurrentThreadAsDaemon(&java_vm, &env, NULL) != JNI_OK)
+        FATAL("a thread that made an upcall cannot be attached");
+    LOCKED(&upcalls_lock);
+    if (!has_key)
+        REQUIRE(has_key = pthread_key_create(&key, detach_at_exit) == 0);
+    pthread_setspecific(key, env);
+    return env;
+}
+
+static void run_upcall(UNUSED ffi_cif *signature, void *result, void **parameters, void *context) {
+    const Upcall *upcall = context;
+    const ForeignPlan *plan = upcall->plan;
+    ENTER_VM(thread_env(current_thread ? current_thread : attach_until_exit()));
+    const Object *target = deref(upcall->target);
+    _Alignas(16) char buffer[32];
+    Value arguments[MAX_ARGUMENT_SLOTS], returned = {0};
+    arguments[0] = object_value(target);
+    for (uint32_t i = 0; i < plan->move_count; i++) {
+        Move move = plan->moves[i];
+        arguments[1 + i] = move.place == PLACE_RESULTS
+                               ? long_value((intptr_t)buffer)
+                               : jni_to_value(move.type, *(jvalue *)parameters[parameter_of(plan, move.place)]);
+    }
+    Method *entry =
+        member_name_method(heap_load(heap_load(target, offsets.method_handle_form), offsets.lambda_form_entry));
+    // The library deals with what the Java code throws, so this is an error of the VM such as a full stack.
+    if (!call_method(t, entry, arguments, &returned))
+        FATAL("an upcall ended with %s, which native code cannot handle", CLASS_NAME(object_class(exception_take(t))));
+    if (plan->result_count == 2) {
+        memcpy(result, buffer, sizeof(jvalue));
+        memcpy((jvalue *)result + 1, buffer + second_result_offset(plan), sizeof(jvalue));
+    } else if (plan->result_count == 1) {
+        memcpy(result, &returned, sizeof returned);
+    }
+}
+
+static uint32_t function_hash(const void *function) { return (uint32_t)((uintptr_t)function >> 3) * 0x9e3779b1U; }
+static bool has_function(const void *upcall, const void *function) {
+    return ((const Upcall *)upcall)->function == function;
+}
+
+void *foreign_upcall_new(ForeignPlan *plan, const Object *method_handle) {
+    void *function;
+    Upcall *upcall = ffi_closure_alloc(sizeof *upcall, &function);
+    if (!upcall) {
+        free(plan);
+        return NULL;
+    }
+    REQUIRE(ffi_prep_closure_loc(&upcall->closure, &plan->signature, run_upcall, upcall, function) == FFI_OK);
+    upcall->function = function;
+    upcall->plan = plan;
+    upcall->target = global_handle_new(GLOBAL_STRONG, method_handle);
+    LOCKED(&upcalls_lock);
+    table_add(&upcalls, function_hash(function), upcall);
+    return function;
+}
+
+bool foreign_upcall_free(void *function) {
+    LOCKED(&upcalls_lock);
+    Upcall *upcall = table_find(&upcalls, function_hash(function), has_function, function);
+    TRY(upcall);
+    table_remove(&upcalls, function_hash(function), upcall);
+    global_handle_free(upcall->target);
+    free(upcall->plan);
+    ffi_closure_free(upcall);
+    return true;
+}
