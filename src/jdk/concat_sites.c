@@ -1,5 +1,6 @@
 // String concatenation as straight-line calls of StringConcatHelper: it measures each piece, allocates the bytes once,
 // and fills them from the end. A long carries the length, and later the position, with the coder above it.
+#include "base/options.h"
 #include "gc/host.h"
 #include "jdk/direct_sites.h"
 #include "runtime/loading.h"
@@ -9,7 +10,7 @@
 #define HELPER "java/lang/StringConcatHelper"
 #define STRING "Ljava/lang/String;"
 
-enum { RECIPE_ARGUMENT = 1, RECIPE_CONSTANT = 2, MAX_CONCAT_SLOTS = 200, CONCAT_STACK = 5 };
+enum { RECIPE_ARGUMENT = 1, RECIPE_CONSTANT = 2, MAX_CONCAT_SLOTS = 200, CONCAT_STACK = 6 };
 #define UTF16_CODER (INT64_C(1) << 32)
 
 // Text, or else an argument.
@@ -104,7 +105,11 @@ static void emit_concatenation(ClassWriter *writer, const Pieces *pieces, uint32
             bytecode_string(writer, piece->text);
         else
             bytecode_load(writer, piece->type, piece->local);
-        emit_helper_call(writer, TEXT(HELPER), TEXT("prepend"), "(J[B%s)J",
+        // JDK 25 has only the form that also takes a prefix.
+        bool takes_prefix = options.jdk_version >= 25;
+        if (takes_prefix)
+            bytecode_string(writer, TEXT(""));
+        emit_helper_call(writer, TEXT(HELPER), TEXT("prepend"), takes_prefix ? "(J[B%s" STRING ")J" : "(J[B%s)J",
                          piece->text.chars ? TYPE_REFERENCE : piece->type);
     }
     bytecode_load(writer, TYPE_REFERENCE, bytes_local);
