@@ -60,10 +60,20 @@ static bool make_header(const ArchiveWriter *writer, ArchiveHeader *header) {
     return header->file_size <= ARCHIVE_CACHE_LIMIT;
 }
 
+// The kernel caches a file in pieces as large as its writes, and a fault maps a whole piece. Small ones keep a reader
+// from having most of the archive resident.
+static bool write_in_pieces(FILE *stream, const Buffer *section) {
+    for (size_t at = 0, step; at < section->length; at += step) {
+        step = MIN(section->length - at, 64 * KB);
+        TRY(fwrite(section->chars + at, 1, step, stream) == step);
+    }
+    return true;
+}
+
 static bool write_contents(FILE *stream, const ArchiveWriter *writer, const ArchiveHeader *header) {
     TRY(fwrite(header, sizeof *header, 1, stream) == 1);
     for (const Buffer *section = writer->sections; section < writer->sections + SECTION_COUNT; section++)
-        TRY(fwrite(buffer_string(section), 1, section->length, stream) == section->length);
+        TRY(write_in_pieces(stream, section));
     // A named layer may be baked into an image for another user. The cache's folder is private.
     TRY(fflush(stream) == 0 && fchmod(fileno(stream), archives.cache_folder ? 0600 : 0644) == 0);
     // The base is not checksummed at each start, so it must reach the disk before its name does.

@@ -6,19 +6,20 @@
 #include "model/profile.h"
 
 // These mean just what the bytecodes of the same names do, and have no operands.
-#define PLAIN_OPERATIONS(X)                                                                                            \
-    X(nop)                                                                                                             \
-    X(iconst_m1)                                                                                                       \
-    X(iconst_0)                                                                                                        \
-    X(iconst_1)                                                                                                        \
-    X(iconst_2) X(iconst_3) X(iconst_4) X(iconst_5) X(lconst_0) X(lconst_1) X(fconst_1) X(fconst_2) X(dconst_1)        \
-        X(iaload) X(laload) X(aaload) X(baload) X(caload) X(saload) X(iastore) X(lastore) X(aastore) X(bastore)        \
-            X(castore) X(pop) X(pop2) X(dup) X(dup_x1) X(dup_x2) X(dup2) X(dup2_x1) X(dup2_x2) X(swap) X(iadd) X(ladd) \
-                X(fadd) X(dadd) X(isub) X(lsub) X(fsub) X(dsub) X(imul) X(lmul) X(fmul) X(dmul) X(idiv) X(ldiv)        \
-                    X(fdiv) X(ddiv) X(irem) X(lrem) X(frem) X(drem) X(ineg) X(lneg) X(fneg) X(dneg) X(ishl) X(lshl)    \
-                        X(ishr) X(lshr) X(iushr) X(lushr) X(iand) X(land) X(ior) X(lor) X(ixor) X(lxor) X(i2l) X(i2f)  \
-                            X(i2d) X(l2i) X(l2f) X(l2d) X(f2i) X(f2l) X(f2d) X(d2i) X(d2l) X(d2f) X(i2b) X(i2c) X(i2s) \
-                                X(lcmp) X(fcmpl) X(fcmpg) X(dcmpl) X(dcmpg) X(arraylength) X(athrow) X(monitorenter)   \
+#define PLAIN_OPERATIONS(X)                                                                                          \
+    X(nop)                                                                                                           \
+    X(iconst_m1)                                                                                                     \
+    X(iconst_0)                                                                                                      \
+    X(iconst_1)                                                                                                      \
+    X(iconst_2)                                                                                                      \
+    X(iconst_3) X(iconst_4) X(iconst_5) X(lconst_0) X(lconst_1) X(fconst_1) X(fconst_2) X(dconst_1) X(iaload)        \
+        X(laload) X(aaload) X(baload) X(caload) X(saload) X(iastore) X(lastore) X(aastore) X(bastore) X(castore)     \
+            X(pop) X(pop2) X(dup) X(dup_x1) X(dup_x2) X(dup2) X(dup2_x1) X(dup2_x2) X(swap) X(iadd) X(ladd) X(fadd)  \
+                X(dadd) X(isub) X(lsub) X(fsub) X(dsub) X(imul) X(lmul) X(fmul) X(dmul) X(idiv) X(ldiv) X(fdiv)      \
+                    X(ddiv) X(irem) X(lrem) X(frem) X(drem) X(ineg) X(lneg) X(fneg) X(dneg) X(ishl) X(lshl) X(ishr)  \
+                        X(lshr) X(iushr) X(lushr) X(iand) X(land) X(ior) X(lor) X(ixor) X(lxor) X(i2l) X(i2f) X(i2d) \
+                            X(l2i) X(l2f) X(l2d) X(f2i) X(f2l) X(f2d) X(d2i) X(d2l) X(d2f) X(i2b) X(i2c) X(i2s)      \
+                                X(lcmp) X(fcmpl) X(fcmpg) X(dcmpl) X(dcmpg) X(arraylength) X(athrow) X(monitorenter) \
                                     X(monitorexit)
 
 // Operands: the distance, and the profile cell.
@@ -36,7 +37,8 @@
     X(wide_constant) /* the pool index */                                                                         \
     X(load_0)                                                                                                     \
     X(load_1)                                                                                                     \
-    X(load_2) X(load_3) X(load) /* the local */                                                                   \
+    X(load_2)                                                                                                     \
+    X(load_3) X(load) /* the local */                                                                             \
         X(load_wide_0) X(load_wide_1) X(load_wide_2) X(load_wide_3) X(load_wide) X(store_0) X(store_1) X(store_2) \
             X(store_3) X(store) X(store_wide_0) X(store_wide_1) X(store_wide_2) X(store_wide_3) X(store_wide)     \
                 X(increment)             /* the local, and the amount */                                          \

@@ -22,6 +22,8 @@ void metaspace_setup(void) {
     if (!top)
         FATAL("no address space below 2 GB for class metadata");
     end = top + CAPACITY;
+    // The smallest program fills most of one, which costs a third of what its small pages do.
+    os_prefer_huge_pages(top, CAPACITY);
 }
 
 static FreeChunk **free_list_for(size_t bytes) { return &free_chunks[bytes / KB < LISTED_SIZES ? bytes / KB : 0]; }
