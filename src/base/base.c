@@ -24,13 +24,17 @@ void fatal_at(const char *file, int line, const char *format, ...) {
     abort();
 }
 
-static void *require_memory(void *memory, size_t bytes) {
-    if (memory)
-        return memory;
-    fprintf(stderr, "tamp: out of native memory: could not allocate %zu bytes\n", bytes);
+void memory_exhausted(const char *purpose) {
+    fprintf(stderr, "tamp: out of native memory or address space for %s\n", purpose);
     _Exit(1);
 }
 
-void *memory_allocate(size_t bytes) { return require_memory(calloc(1, MAX(bytes, 1)), bytes); }
+static void *require_memory(void *memory) {
+    if (!memory)
+        memory_exhausted("the C heap");
+    return memory;
+}
 
-void *memory_resize(void *memory, size_t bytes) { return require_memory(realloc(memory, MAX(bytes, 1)), bytes); }
+void *memory_allocate(size_t bytes) { return require_memory(calloc(1, MAX(bytes, 1))); }
+
+void *memory_resize(void *memory, size_t bytes) { return require_memory(realloc(memory, MAX(bytes, 1))); }

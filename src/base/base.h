@@ -58,6 +58,8 @@ void fatal_set_reporter(void (*report)(void));
 static inline size_t align_up(size_t size, size_t alignment) { return (size + alignment - 1) & ~(alignment - 1); }
 static inline size_t align_down(size_t size, size_t alignment) { return size & ~(alignment - 1); }
 
+// Ends the process with one line that says what there was no memory or address space for.
+_Noreturn void memory_exhausted(const char *purpose);
 // Zeroed C heap memory, released with free(). Running out of it ends the process with a message.
 void *memory_allocate(size_t bytes);
 void *memory_resize(void *memory, size_t bytes);

@@ -4,7 +4,6 @@
 #include "code/compiled_frame.h"
 #include "os/code_memory.h"
 #include "os/memory.h"
-#include <errno.h>
 
 #define SMALLEST_CACHE (64 * KB)
 #define LARGEST_CACHE GB
@@ -25,7 +24,7 @@ void code_cache_setup(void) {
     cache.objects.limit = (uint32_t)(cache.size / CODE_BYTES_PER_OBJECT);
     size_t table_bytes = cache.objects.limit * sizeof(Ref);
     if (!os_reserve_code(cache.size, table_bytes + cache.granules.limit * sizeof(CompiledCode *), &cache.memory))
-        FATAL("cannot map the code cache: %s", strerror(errno));
+        memory_exhausted("the code cache");
     cache.owners = (CompiledCode **)(cache.memory.data + table_bytes);
 }
 

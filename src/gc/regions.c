@@ -100,7 +100,8 @@ static size_t table_size(uint32_t shift) { return align_up(table_offset(regions.
 
 void *side_table_reserve_sparse(uint32_t shift) {
     void *table = os_reserve(table_size(shift));
-    REQUIRE(table);
+    if (!table)
+        memory_exhausted("the collector's tables");
     return table;
 }
 

@@ -17,7 +17,7 @@ void class_tables_setup(void) {
     size_t row = 2 * sizeof(void *) + sizeof(Ref);
     class_table = os_reserve_below(OS_LOW_LIMIT, row * CLASS_INDEX_LIMIT);
     if (!class_table)
-        FATAL("no address space below 2 GB for the class tables");
+        memory_exhausted("the class tables");
     class_vtables = (Method ***)(class_table + CLASS_INDEX_LIMIT);
     class_mirrors = (Ref *)(class_vtables + CLASS_INDEX_LIMIT);
 }

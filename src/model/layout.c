@@ -196,7 +196,8 @@ static Shape class_shape(const Class *cls) {
 
 void layout_setup(void) {
     shape_table = os_reserve(CLASS_INDEX_LIMIT * sizeof(Shape));
-    REQUIRE(shape_table);
+    if (!shape_table)
+        memory_exhausted("the class tables");
     shape_table[FILLER_CLASS_INDEX] = shape_of_array(TYPE_LONG);
 }
 

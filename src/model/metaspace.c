@@ -20,7 +20,7 @@ static FreeChunk *free_chunks[LISTED_SIZES];
 void metaspace_setup(void) {
     top = os_reserve_below(OS_LOW_LIMIT, CAPACITY);
     if (!top)
-        FATAL("no address space below 2 GB for class metadata");
+        memory_exhausted("class metadata");
     end = top + CAPACITY;
     // The smallest program fills most of one, which costs a third of what its small pages do.
     os_prefer_huge_pages(top, CAPACITY);
@@ -53,7 +53,7 @@ static void *take_chunk(size_t bytes) {
     if (chunk)
         return chunk;
     if (bytes > (size_t)(end - top))
-        FATAL("class metadata has filled its %zu MB", CAPACITY / MB);
+        memory_exhausted("more class metadata");
     chunk = top;
     top += bytes;
     return chunk;

@@ -21,7 +21,8 @@ Handle global_handle_new(GlobalKind kind, const Object *object) {
     GlobalHandles *handles = &globals[kind];
     if (!handles->slots)
         STORE_RELEASE(handles->slots, os_reserve(MAX_GLOBAL_HANDLES * sizeof(Ref)));
-    REQUIRE(handles->slots && handles->used < MAX_GLOBAL_HANDLES);
+    if (!handles->slots || handles->used == MAX_GLOBAL_HANDLES)
+        memory_exhausted("global references");
     Handle handle = {handles->free_slots.count ? handles->free_slots.items[--handles->free_slots.count]
                                                : &handles->slots[handles->used++]};
     handle_set(handle, object);

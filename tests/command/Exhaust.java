@@ -7,6 +7,7 @@ public class Exhaust {
     static void threads(int limit) throws InterruptedException {
         CountDownLatch release = new CountDownLatch(1);
         List<Thread> started = new ArrayList<>();
+        System.gc(); // the first full collection reserves tables
         try {
             while (started.size() < limit) {
                 Thread thread = new Thread(() -> {

@@ -20,13 +20,13 @@ class ExhaustionTest(CommandCase):
         self.assertEqual((result.returncode, result.stdout.splitlines()), (0, [*lines, "carried on"]), result.stderr)
 
     def test_threads_files_and_code_cache_run_out(self) -> None:
-        threads = self.limited("-v 4000000", "-Xmx32m", "Exhaust", "threads", "100000")
+        threads = self.limited("-v 6000000", "-Xmx32m", "Exhaust", "threads", "100000")
         self.assert_carries_on(threads, "java.lang.OutOfMemoryError")
         self.assert_carries_on(self.limited("-n 64", "Exhaust", "files", "100"), "java.io.FileNotFoundException")
         self.assert_carries_on(self.tamp("java", "-Xcomp", "-XX:ReservedCodeCacheSize=64k", "Exhaust", "files", "1"))
 
     def test_any_limit_of_address_space_works_or_is_refused(self) -> None:
-        for megabytes in 32, 64, 128, 256, 384, 512, 768, 1024, 1536, 2048, 3072:
+        for megabytes in 32, 64, 128, 256, 384, 512, 768, 1024, 1536, 2048, 2560, 3072, 4096:
             with self.subTest(megabytes=megabytes):
                 result = self.limited(f"-v {megabytes << 10}", "-Xmx32m", "Exhaust", "files", "1")
                 if result.returncode == 0:
