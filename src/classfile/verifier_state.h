@@ -92,7 +92,7 @@ typedef struct {
 
 // verifier_types.c
 
-VType vtype_named(Verifier *v, Text name);
+VType vtype_named(Verifier *v, Text text);
 static inline Text vtype_name(const Verifier *v, VType type) { return v->names.items[type - VTYPE_NAMED]->text; }
 static inline bool vtype_is_array(const Verifier *v, VType type) {
     return type >= VTYPE_NAMED && vtype_name(v, type).chars[0] == '[';

@@ -44,7 +44,7 @@ Object *reflection_simple_name(Thread *t, Class *cls);
 MUST_CHECK bool reflection_are_nest_mates(Thread *t, Class *first, Class *second, bool *are_mates);
 
 // Method.invoke and Constructor.newInstance, once access has been checked.
-Object *reflection_invoke(Thread *t, Handle method, Handle receiver, Handle arguments);
+Object *reflection_invoke(Thread *t, Handle reflected, Handle receiver, Handle arguments);
 Object *reflection_new_instance(Thread *t, Handle constructor, Handle arguments);
 // Unboxes and widens. Throws IllegalArgumentException.
 MUST_CHECK bool reflection_unbox(Thread *t, const Object *box, BasicType type, Value *value);

@@ -154,7 +154,7 @@ bool class_register(Class *cls);
 bool class_register_at(Class *cls, uint32_t index);
 void class_unregister(Class *cls);
 // Names the indexes that class_register must leave alone.
-void class_tables_reserve(bool (*is_reserved)(uint32_t index));
+void class_tables_reserve(bool (*reserves)(uint32_t index));
 
 static inline Class *object_class(const Object *object) { return class_table[object_class_index(object)]; }
 static inline Object *class_mirror(const Class *cls) { return ref_object(class_mirrors[cls->index]); }

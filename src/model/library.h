@@ -159,7 +159,7 @@ typedef struct {
     const char *name, *descriptor;
 } InjectedField;
 enum { MAX_INJECTED_FIELDS = 16 };
-uint32_t library_injected_fields(Text class_name, InjectedField fields[MAX_INJECTED_FIELDS]);
+uint32_t library_injected_fields(Text class_name, InjectedField injected[MAX_INJECTED_FIELDS]);
 // Before the layout, this enters a class in `library`. After it, the offsets of its fields.
 void library_note_class(Class *cls);
 void library_note_offsets(const Class *cls);

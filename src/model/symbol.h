@@ -26,7 +26,7 @@ void symbols_share(SharedSymbols set);
 void shared_symbols_enter(uint32_t *keys, uint32_t key_count, uint32_t hash, uint32_t offset);
 
 const Symbol *symbol_acquire(Text text);
-void symbol_release(const Symbol *symbol);
+void symbol_release(const Symbol *shared);
 // NULL if nothing declares that name. Use the result only for comparing with the names of a live class.
 const Symbol *symbol_find(Text text);
 

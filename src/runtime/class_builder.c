@@ -50,7 +50,7 @@ static MemberFacts injected_facts(InjectedField field) {
 
 static void build_fields(Class *cls, ClassRecord archived) {
     const ClassFile *file = cls->file;
-    InjectedField injected[MAX_INJECTED_FIELDS];
+    InjectedField injected[MAX_INJECTED_FIELDS] = {0};
     cls->field_count = file->field_count;
     if (!library.is_complete)
         cls->injected_field_count = library_injected_fields(symbol_text(cls->name), injected);

@@ -136,6 +136,6 @@ MANAGEMENT_FUNCTIONS(AS_DECLARATION)
 #undef AS_DECLARATION
 
 // The parts of management_attribute and management_reset that other files know about. An unknown attribute is -1.
-int64_t management_collector_attribute(const Object *manager, LongAttribute attribute);
-void management_reset_peak_usage(const Object *pool);
+int64_t management_collector_attribute(const Object *bean, LongAttribute attribute);
+void management_reset_peak_usage(const Object *bean);
 void management_reset_contention(Thread *t, int64_t id, Statistic statistic);

@@ -8,6 +8,7 @@ static X64Opcode binary_opcode(const Node *node) {
                                          [IR_AND] = X64_AND, [IR_OR] = X64_OR,   [IR_XOR] = X64_XOR};
     static const X64Opcode floats[] = {
         [IR_ADD] = X64_ADDSS, [IR_SUB] = X64_SUBSS, [IR_MUL] = X64_MULSS, [IR_DIV] = X64_DIVSS};
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): floats have no bitwise operations
     return value_is_float(node->type) ? for_width(floats[node->op], width_of(node)) : integers[node->op];
 }
 

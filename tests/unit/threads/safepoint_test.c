@@ -17,7 +17,8 @@ static _Atomic bool must_end;
 static void run_worker(void *argument) {
     Worker *worker = argument;
     uint64_t seed = (uint64_t)(worker - workers);
-    Thread *t = worker->thread = thread_attach(0);
+    Thread *t = thread_attach(0);
+    worker->thread = t;
     while (!must_end) {
         worker->steps++;
         uint32_t choice = unit_random(&seed, 100);
