@@ -18,7 +18,18 @@ static struct {
     CompiledCode **owners; // of each granule
 } cache;
 
+uint64_t *dispatch_cache;
+
+static size_t dispatch_cache_bytes(size_t class_count) {
+    return align_up((class_count + DISPATCH_BIAS_MASK) * sizeof *dispatch_cache, os_page_size());
+}
+
+void dispatch_cache_clear(void) { os_discard(dispatch_cache, dispatch_cache_bytes(class_index_end)); }
+
 void code_cache_setup(void) {
+    dispatch_cache = os_reserve_below(OS_LOW_LIMIT, dispatch_cache_bytes(CLASS_INDEX_LIMIT));
+    if (!dispatch_cache)
+        FATAL("no address space below 2 GB for the dispatch cache");
     cache.size = align_up(MIN(MAX(options.code_cache_size, SMALLEST_CACHE), LARGEST_CACHE), SMALLEST_CACHE);
     cache.granules.limit = (uint32_t)(cache.size / CODE_ALIGNMENT);
     cache.objects.limit = (uint32_t)(cache.size / CODE_BYTES_PER_OBJECT);

@@ -14,6 +14,17 @@ typedef struct {
     uint32_t size, object_count;
 } CodeSpace;
 
+// Remembers what interface calls selected. The word at (the receiver's class index + the called method's bias) is zero,
+// or holds a called Method in its low half and the selected one in its high half. The first to come keeps the word.
+// It lies below OS_LOW_LIMIT.
+extern uint64_t *dispatch_cache;
+enum { DISPATCH_BIAS_MASK = (1 << 15) - 1 };
+static inline uint32_t dispatch_cache_bias(const Method *method) {
+    return (method->name->hash + method->holder->name->hash) & DISPATCH_BIAS_MASK;
+}
+// At a safepoint, before any class index or method is reused.
+void dispatch_cache_clear(void);
+
 void code_cache_setup(void);
 // False if the cache is full. `owner` is NULL for stubs.
 bool code_cache_take(CompiledCode *owner, uint32_t size, uint32_t object_count, CodeSpace *space);

@@ -32,9 +32,9 @@ static void *pack(uint8_t **end, const void *source, size_t bytes) {
 
 CompiledCode *code_new(const CodeDescription *description, uint32_t size, const Handle *objects,
                        uint32_t object_count) {
-    CompiledCode *code =
-        memory_allocate(sizeof(CompiledCode) + LIST_BYTES(description->methods) + LIST_BYTES(description->sites) +
-                        LIST_BYTES(description->relocations) + description->records.length);
+    CompiledCode *code = memory_allocate(sizeof(CompiledCode) + LIST_BYTES(description->methods) +
+                                         LIST_BYTES(description->classes) + LIST_BYTES(description->sites) +
+                                         LIST_BYTES(description->relocations) + description->records.length);
     if (!code_cache_take(code, size, object_count, &code->space)) {
         free(code);
         return NULL;
@@ -45,6 +45,7 @@ CompiledCode *code_new(const CodeDescription *description, uint32_t size, const 
     uint8_t *end = (uint8_t *)(code + 1);
     *copy = *description;
     PACK_LIST(&end, copy->methods);
+    PACK_LIST(&end, copy->classes);
     PACK_LIST(&end, copy->sites);
     PACK_LIST(&end, copy->relocations);
     copy->records.data = pack(&end, copy->records.data, copy->records.length);
@@ -204,6 +205,7 @@ static void sweep_stopped_threads(void) {
     }
     retired_bytes = 0;
     code_sweep_count++;
+    dispatch_cache_clear();
 }
 
 void code_sweep(Thread *t) {
@@ -219,15 +221,9 @@ bool code_sweep_is_due(void) {
 const CompiledCode *code_first(void) { return all_code; }
 
 const Class *code_relocated_class(const CompiledCode *code, Relocation relocation) {
-    uint32_t word;
-    memcpy(&word, code->space.start + relocation.offset, sizeof word);
-    switch ((RelocationKind)relocation.kind) {
-    case RELOCATION_CLASS: return meta_address((MetaPointer){word});
-    case RELOCATION_CLASS_INDEX: return class_table[word];
-    case RELOCATION_HEADER: return class_table[word >> HEADER_CLASS_SHIFT];
-    case RELOCATION_METHOD: return ((const Method *)meta_address((MetaPointer){word}))->holder;
-    default: return NULL;
-    }
+    TRY_OR_NULL(relocation_names_metadata(relocation));
+    const void *metadata = relocation_metadata(code->space.start, relocation);
+    return relocation.kind == RELOCATION_METHOD ? ((const Method *)metadata)->holder : metadata;
 }
 
 // Visits the objects of the code and the mirrors of the classes that it names or depends on.
@@ -238,6 +234,8 @@ static void visit_named(const CompiledCode *code, RefVisitor *visit, void *conte
     visit(&class_mirrors[description->method->holder->index], context);
     for (uint32_t i = 0; i < description->methods.count; i++)
         visit(&class_mirrors[description->methods.items[i]->holder->index], context);
+    for (uint32_t i = 0; i < description->classes.count; i++)
+        visit(&class_mirrors[description->classes.items[i]->index], context);
     for (uint32_t i = 0; i < description->relocations.count; i++) {
         const Class *named = code_relocated_class(code, description->relocations.items[i]);
         if (named)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "code/code_cache.h"
 #include "code/dependency.h"
+#include "code/relocation.h"
 #include "code/site.h"
 #include "threads/handles.h"
 
@@ -18,22 +19,6 @@ typedef enum {
 
 enum { NOT_A_LOOP = -1 };
 
-// A word of the code that holds an address or names metadata. One that names a class keeps it from being unloaded under
-// a running frame.
-typedef enum {
-    RELOCATION_CLASS,
-    RELOCATION_CLASS_INDEX,
-    RELOCATION_HEADER,
-    RELOCATION_METHOD,
-    RELOCATION_STUB,     // the distance to one
-    RELOCATION_OBJECT,   // the distance to a place in the table of objects
-    RELOCATION_FUNCTION, // the address of a C function, in 8 bytes
-} RelocationKind;
-enum { RELOCATION_KIND_BITS = 3 };
-typedef struct {
-    uint32_t kind : RELOCATION_KIND_BITS, offset : 32 - RELOCATION_KIND_BITS;
-} Relocation;
-
 // What the compiler hands over.
 typedef struct {
     Method *method;
@@ -41,6 +26,7 @@ typedef struct {
     uint32_t frame_words;      // between the frame's two return addresses
     LIST_OF(SiteIndex) sites;  // by code offset
     LIST_OF(Method *) methods; // that scopes name
+    LIST_OF(Class *) classes;  // of virtual objects
     LIST_OF(Relocation) relocations;
     Bytes records;
 } CodeDescription;

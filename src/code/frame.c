@@ -36,7 +36,7 @@ bool method_walk_next(MethodWalk *walk) {
     if (walk->started)
         walk->scope++;
     walk->started = true;
-    for (; walk->frame && walk->frame != walk->limit; walk->frame = frame_caller(walk->frame), walk->scope = 0) {
+    for (; walk->frame && walk->frame != walk->limit; walk->scope = 0) {
         FrameKind kind = frame_kind(walk->frame);
         if (kind == FRAME_INTERPRETED && walk->scope == 0) {
             const InterpretedFrame *frame = (InterpretedFrame *)walk->frame;
@@ -44,8 +44,11 @@ bool method_walk_next(MethodWalk *walk) {
             walk->bci = frame_bci(frame);
             return true;
         }
-        if (kind == FRAME_COMPILED && compiled_frame_scope(walk->frame, walk->scope, &walk->method, &walk->bci))
+        if (kind == FRAME_COMPILED && walk->scope == 0)
+            walk->scopes = compiled_frame_scopes(walk->frame);
+        if (kind == FRAME_COMPILED && compiled_scope_next(&walk->scopes, &walk->method, &walk->bci))
             return true;
+        walk->frame = kind == FRAME_COMPILED ? walk->scopes.caller : frame_caller(walk->frame);
     }
     return false;
 }

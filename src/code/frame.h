@@ -3,6 +3,7 @@
 // Walk only the calling thread's stack, or a stopped thread's.
 #pragma once
 
+#include "code/compiled_frame.h"
 #include "model/profile.h"
 #include "threads/thread.h"
 
@@ -64,6 +65,7 @@ typedef struct {
     uint32_t bci;
     Value *frame;   // the physical frame that holds the method
     uint32_t scope; // in a compiled frame, counting from the innermost method
+    ScopeCursor scopes;
     bool started;
     const Value *limit; // the frame to stop at, or NULL
 } MethodWalk;

@@ -1,5 +1,7 @@
 #include "code/site.h"
 
+#include <string.h>
+
 enum { SOURCE_KIND_BITS = 3 };
 
 uint32_t record_begin(RecordWriter *writer) {
@@ -101,7 +103,7 @@ Source record_read_source(const uint8_t **cursor) {
 
 void record_write_virtual(RecordWriter *writer, const VirtualHeader *object) {
     record_write_number(writer, object->name);
-    record_write_number(writer, object->cls->index);
+    record_write_number(writer, object->cls);
     record_write_number(writer, (uint32_t)object->length);
     record_write_number(writer, object->field_count);
 }
@@ -109,7 +111,7 @@ void record_write_virtual(RecordWriter *writer, const VirtualHeader *object) {
 VirtualHeader record_read_virtual(const uint8_t **cursor) {
     VirtualHeader object;
     object.name = read_small(cursor);
-    object.cls = class_table[read_small(cursor)];
+    object.cls = read_small(cursor);
     object.length = (int32_t)read_small(cursor);
     object.field_count = read_small(cursor);
     return object;

@@ -9,7 +9,6 @@
 
 #include "base/list.h"
 #include "code/deopt_reason.h"
-#include "model/class.h"
 
 typedef enum {
     SITE_CALL,      // no register is live
@@ -58,7 +57,7 @@ typedef struct {
 
 typedef struct {
     uint32_t name;
-    Class *cls;
+    uint32_t cls; // its place among the code's classes
     int32_t length;
     uint32_t field_count;
 } VirtualHeader;

@@ -17,7 +17,7 @@ static Delays delays_until_now(Delays delays) {
 // The entries that a method's activation has on the lock stack.
 static uint32_t lock_count(const MethodWalk *walk) {
     if (frame_kind(walk->frame) == FRAME_COMPILED)
-        return 0;
+        return compiled_frame_lock_count(walk->frame, walk->scope);
     return ((const InterpretedFrame *)walk->frame)->lock_count + !!(walk->method->flags & ACC_SYNCHRONIZED);
 }
 

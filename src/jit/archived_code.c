@@ -1,14 +1,13 @@
 // After its evidence an entry has, as variable-length numbers: the frame's words; the methods that scopes name; the
-// relocations, each with its kind, its offset and what it names; and the lengths of the sites, records and
-// instructions, which follow as they are.
+// classes of virtual objects; the relocations, each with its kind, its offset and any metadata that it names; and the
+// lengths of the sites, records and detached instructions, which follow as they are.
 #include "jit/archived_code.h"
 
 #include "archive/identity.h"
 #include "base/compile_commands.h"
 #include "base/log.h"
 #include "base/options.h"
-#include "code/stubs.h"
-#include "gc/barrier.h"
+
 #include "jit/backend.h"
 #include "jit/evidence.h"
 #include "jit/replay.h"
@@ -24,14 +23,10 @@ typedef struct {
 
 static Progress *progress[LAYER_COUNT]; // by number; NULL if the layer's code is of no use
 
-extern const uint8_t library_start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
-extern const uint8_t library_code_end[] __asm__("__etext") __attribute__((visibility("hidden")));
-
 uint64_t archived_code_environment(void) {
-    uint64_t words[] = {backend_environment(),   (uintptr_t)class_table,   (uintptr_t)barriers.card_table,
-                        options.inline_calls,    options.use_intrinsics,   options.escape_analysis,
-                        options.optimize_loops,  options.deoptimize_a_lot, options.use_interpreter,
-                        compile_commands_count()};
+    uint64_t words[] = {backend_environment(),   options.inline_calls,    options.use_intrinsics,
+                        options.escape_analysis, options.optimize_loops,  options.deoptimize_a_lot,
+                        options.use_interpreter, compile_commands_count()};
     return archive_checksum(words, sizeof words, 0);
 }
 
@@ -52,39 +47,12 @@ bool archived_code_is_waiting(Layer layer, const ArchivedCode *entry) {
     return progress[layer] && !progress[layer][entry->number].is_settled;
 }
 
-// What a relative word is counted from, apart from the code's own place.
-static const uint8_t *anchor_of(RelocationKind kind, const CodeSpace *space) {
-    return kind == RELOCATION_STUB ? stubs.interpret : (const uint8_t *)space->objects;
-}
-
-static bool write_relocation(RecordWriter *writer, const CompiledCode *code, Relocation relocation) {
-    const uint8_t *place = code->space.start + relocation.offset;
-    uint32_t word;
-    memcpy(&word, place, sizeof word);
+static void write_relocation(RecordWriter *writer, const CompiledCode *code, Relocation relocation) {
     record_write_number(writer, (uint64_t)relocation.offset << RELOCATION_KIND_BITS | relocation.kind);
-    switch ((RelocationKind)relocation.kind) {
-    case RELOCATION_CLASS: record_write_number(writer, code_relocated_class(code, relocation)->index); break;
-    case RELOCATION_METHOD: evidence_write_method(writer, meta_address((MetaPointer){word})); break;
-    case RELOCATION_STUB:
-    case RELOCATION_OBJECT:
-        record_write_number(writer, (uint32_t)(place + (int32_t)word - anchor_of(relocation.kind, &code->space)));
-        break;
-    case RELOCATION_FUNCTION: {
-        const uint8_t *function;
-        memcpy(&function, place, sizeof function);
-        TRY(function >= library_start && function < library_code_end);
-        record_write_number(writer, (uint64_t)(function - library_start));
-        break;
-    }
-    default: break;
-    }
-    return true;
-}
-
-static size_t relocated_bytes(RelocationKind kind) {
-    return kind == RELOCATION_FUNCTION                                   ? sizeof(void *)
-           : kind == RELOCATION_CLASS_INDEX || kind == RELOCATION_HEADER ? 0
-                                                                         : sizeof(uint32_t);
+    if (relocation.kind == RELOCATION_METHOD)
+        evidence_write_method(writer, relocation_metadata(code->space.start, relocation));
+    else if (relocation_names_metadata(relocation))
+        record_write_number(writer, code_relocated_class(code, relocation)->index);
 }
 
 static void append(Buffer *buffer, const void *data, size_t size) {
@@ -92,6 +60,7 @@ static void append(Buffer *buffer, const void *data, size_t size) {
 }
 
 bool archived_code_write(const CompiledCode *code, uint32_t number, Buffer *entries) {
+    TRY(code_can_detach(code));
     const CodeDescription *description = &code->description;
     SCRATCH_ARENA(arena);
     RecordWriter writer = {.arena = &arena};
@@ -99,9 +68,12 @@ bool archived_code_write(const CompiledCode *code, uint32_t number, Buffer *entr
     record_write_number(&writer, description->methods.count);
     for (uint32_t i = 0; i < description->methods.count; i++)
         evidence_write_method(&writer, description->methods.items[i]);
+    record_write_number(&writer, description->classes.count);
+    for (uint32_t i = 0; i < description->classes.count; i++)
+        record_write_number(&writer, description->classes.items[i]->index);
     record_write_number(&writer, description->relocations.count);
     for (uint32_t i = 0; i < description->relocations.count; i++)
-        TRY(write_relocation(&writer, code, description->relocations.items[i]));
+        write_relocation(&writer, code, description->relocations.items[i]);
     record_write_number(&writer, description->sites.count);
     record_write_number(&writer, description->records.length);
     record_write_number(&writer, code->space.size);
@@ -114,10 +86,7 @@ bool archived_code_write(const CompiledCode *code, uint32_t number, Buffer *entr
     append(entries, description->records.data, description->records.length);
     append(entries, code->space.start, code->space.size);
     // This process's addresses stay out of the file.
-    char *instructions = entries->chars + entries->length - code->space.size;
-    for (const Relocation *one = description->relocations.items;
-         one < description->relocations.items + description->relocations.count; one++)
-        memset(instructions + one->offset, 0, relocated_bytes(one->kind));
+    code_detach(code, (uint8_t *)entries->chars + entries->length - code->space.size);
     append(entries, "\0\0\0", align_up(entries->length, 4) - entries->length);
     ((ArchivedCode *)(entries->chars + start))->size = (uint32_t)(entries->length - start);
     return true;
@@ -125,17 +94,14 @@ bool archived_code_write(const CompiledCode *code, uint32_t number, Buffer *entr
 
 typedef struct {
     CodeDescription description;
-    uint64_t *values; // of each relocation; a relative one's is still counted from its anchor
+    const void **metadata; // that each relocation names, or NULL
     Bytes instructions;
 } UnpackedCode;
 
-static uint64_t read_relocated_value(RelocationKind kind, const uint8_t **cursor) {
-    switch (kind) {
-    case RELOCATION_CLASS: return meta_pointer(class_table[record_read_number(cursor)]).bits;
-    case RELOCATION_METHOD: return meta_pointer(replay_read_method(cursor)).bits;
-    case RELOCATION_FUNCTION: return (uintptr_t)library_start + record_read_number(cursor);
-    default: return relocated_bytes(kind) ? record_read_number(cursor) : 0;
-    }
+static const void *read_metadata(Relocation relocation, const uint8_t **cursor) {
+    if (relocation.kind == RELOCATION_METHOD)
+        return replay_read_method(cursor);
+    return relocation_names_metadata(relocation) ? class_table[record_read_number(cursor)] : NULL;
 }
 
 static UnpackedCode unpack(Arena *arena, Method *method, const ArchivedCode *entry) {
@@ -146,33 +112,33 @@ static UnpackedCode unpack(Arena *arena, Method *method, const ArchivedCode *ent
     description.methods.items = ARENA_ARRAY(arena, Method *, description.methods.count);
     for (uint32_t i = 0; i < description.methods.count; i++)
         description.methods.items[i] = replay_read_method(&cursor);
+    description.classes.count = (uint32_t)record_read_number(&cursor);
+    description.classes.items = ARENA_ARRAY(arena, Class *, description.classes.count);
+    for (uint32_t i = 0; i < description.classes.count; i++)
+        description.classes.items[i] = class_table[record_read_number(&cursor)];
     description.relocations.count = (uint32_t)record_read_number(&cursor);
     description.relocations.items = ARENA_ARRAY(arena, Relocation, description.relocations.count);
-    uint64_t *values = ARENA_ARRAY(arena, uint64_t, description.relocations.count);
+    const void **metadata = ARENA_ARRAY(arena, const void *, description.relocations.count);
     for (uint32_t i = 0; i < description.relocations.count; i++) {
         uint64_t word = record_read_number(&cursor);
         description.relocations.items[i] =
             (Relocation){word % (1 << RELOCATION_KIND_BITS), word >> RELOCATION_KIND_BITS};
-        values[i] = read_relocated_value(description.relocations.items[i].kind, &cursor);
+        metadata[i] = read_metadata(description.relocations.items[i], &cursor);
     }
     description.sites.count = (uint32_t)record_read_number(&cursor);
     description.records.length = (uint32_t)record_read_number(&cursor);
     uint32_t size = (uint32_t)record_read_number(&cursor);
     description.sites.items = (SiteIndex *)(uintptr_t)cursor;
     description.records.data = cursor + description.sites.count * sizeof(SiteIndex);
-    return (UnpackedCode){description, values, {description.records.data + description.records.length, size}};
+    return (UnpackedCode){description, metadata, {description.records.data + description.records.length, size}};
 }
 
 static void relocate(const CompiledCode *code, const UnpackedCode *unpacked) {
-    uint8_t *instructions =
-        memcpy(code_cache_writable(&code->space), unpacked->instructions.data, unpacked->instructions.length);
-    for (uint32_t i = 0; i < unpacked->description.relocations.count; i++) {
-        Relocation relocation = unpacked->description.relocations.items[i];
-        uint64_t value = unpacked->values[i];
-        if (relocation.kind == RELOCATION_STUB || relocation.kind == RELOCATION_OBJECT)
-            value += (uint64_t)(anchor_of(relocation.kind, &code->space) - (code->space.start + relocation.offset));
-        memcpy(instructions + relocation.offset, &value, relocated_bytes(relocation.kind));
-    }
+    code_attach(code, unpacked->instructions.data);
+    uint8_t *instructions = code_cache_writable(&code->space);
+    for (uint32_t i = 0; i < unpacked->description.relocations.count; i++)
+        if (unpacked->metadata[i])
+            relocation_set_metadata(instructions, unpacked->description.relocations.items[i], unpacked->metadata[i]);
 }
 
 static bool install(const Replay *replay, Method *method, const ArchivedCode *entry, Layer layer) {

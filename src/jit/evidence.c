@@ -190,6 +190,8 @@ static void attach(CompiledCode *code, const Dependency *dependencies, uint32_t 
         write_dependency(&dependencies[i]);
     for (uint32_t i = 0; i < description->methods.count; i++)
         evidence_class(description->methods.items[i]->holder, CLASS_LINKED);
+    for (uint32_t i = 0; i < description->classes.count; i++)
+        evidence_class(description->classes.items[i], CLASS_LOADED);
     for (uint32_t i = 0; i < description->relocations.count; i++)
         evidence_class(code_relocated_class(code, description->relocations.items[i]), CLASS_LOADED);
     uint32_t first = recording->classes.bytes.count, second = recording->objects.bytes.count;

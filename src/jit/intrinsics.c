@@ -60,9 +60,7 @@ bool intrinsic_build_virtual(Builder *b, const Call *call) {
     TRY(method->holder == library.classes.Object && symbol_is(method->name, TEXT("hashCode")) &&
         intrinsic_exists(method));
     Emitter *e = &b->emitter;
-    Access tables_entry = {.scale = 3, .type = TYPE_LONG, .alias = ALIAS_FIXED};
-    Node *vtable = emit_load(e, constant_long(b->graph, (intptr_t)class_vtables),
-                             emit_class_index(e, call->arguments[0]), tables_entry, NODE_IMMUTABLE, (Stamp){0});
+    Node *vtable = emit_unary(e, IR_VTABLE_AT, VALUE_I64, emit_class_index(e, call->arguments[0]));
     Node *target = build_fixed_load(b, vtable, method->dispatch_index * sizeof(Method *), TYPE_LONG);
     Node *holder = build_fixed_load(b, target, offsetof(Method, holder), TYPE_LONG);
     Fork fork = build_fork(b, comparison(COND_EQUAL, holder, constant_class(b->graph, method->holder)), 0.3F);

@@ -59,6 +59,7 @@ enum {
     X(INDEX_OF_CLASS, IS_REMOVABLE) /* i32: the class index in the header of an object that is not null */             \
     X(CLASS_AT, IS_PURE)           /* i64: the Class * of a class index */                                             \
     X(MIRROR_AT, IS_PURE)          /* ref: the mirror of a class index */                                              \
+    X(VTABLE_AT, IS_PURE)          /* i64: the vtable of a class index */                                              \
     X(LOAD, HAS_ADDRESS | IS_REMOVABLE) /* base, [index] */                                                            \
     X(STORE, HAS_ADDRESS)          /* base, [index], value; with the collector's barrier unless NODE_NO_BARRIER */     \
     X(EXCHANGE, HAS_ADDRESS)       /* base, [index], value: atomic, gives the old value; i32, i64 or ref */            \

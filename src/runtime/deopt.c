@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
     VirtualHeader header;
+    Class *cls;
     VirtualFieldValue *fields;
     Handle object;
 } Materialized;
@@ -95,9 +96,10 @@ static void read_virtual_objects(Deopt *deopt) {
     deopt->objects = ARENA_ARRAY(deopt->arena, Materialized, deopt->object_count);
     for (Materialized *object = deopt->objects; object < deopt->objects + deopt->object_count; object++) {
         object->header = record_read_virtual(&cursor);
+        object->cls = deopt->compiled.code->description.classes.items[object->header.cls];
         object->fields = ARENA_ARRAY(deopt->arena, VirtualFieldValue, object->header.field_count);
         // Until the object exists, its handle keeps its class alive.
-        object->object = handle_new(deopt->thread, class_mirror(object->header.cls));
+        object->object = handle_new(deopt->thread, class_mirror(object->cls));
         for (VirtualFieldValue *field = object->fields; field < object->fields + object->header.field_count; field++) {
             field->offset = (uint32_t)record_read_number(&cursor);
             field->type = (BasicType)record_read_number(&cursor);
@@ -156,7 +158,7 @@ static bool allocate_objects(Deopt *deopt) {
     Thread *t = deopt->thread;
     Handle exception = handle_new(t, exception_take(t));
     for (Materialized *object = deopt->objects; object < deopt->objects + deopt->object_count; object++) {
-        Class *cls = object->header.cls;
+        Class *cls = object->cls;
         Object *made = class_is_array(cls) ? array_new(t, cls, object->header.length) : object_new(t, cls);
         TRY(made);
         handle_set(object->object, made);

@@ -28,24 +28,25 @@ static Source source_of(const Lir *lir, const Node *node) {
     return (Source){is_wide ? SOURCE_WIDE_SLOT : SOURCE_SLOT, value->slot};
 }
 
-static uint32_t method_number(Describer *describer, Method *method) {
-    CodeDescription *description = &describer->description;
-    for (uint32_t i = description->methods.count; i-- > 0;)
-        if (description->methods.items[i] == method)
-            return i;
-    LIST_PUSH_IN(describer->lir->arena, description->methods, method);
-    return description->methods.count - 1;
-}
+// Sets `number` to the item's place in the list, to which it is added if need be.
+#define FIND_NUMBER(number, arena, list, item)                                         \
+    do {                                                                               \
+        for ((number) = 0; (number) < (list).count && (list).items[number] != (item);) \
+            (number)++;                                                                \
+        if ((number) == (list).count)                                                  \
+            LIST_PUSH_IN(arena, list, item);                                           \
+    } while (0)
 
 // A state's mark is the record that it last had, which is shared if nothing has moved since.
 static uint32_t write_scope(Describer *describer, FrameState *state) {
     ScopeHeader header = {.caller = state->caller ? write_scope(describer, state->caller) : 0,
-                          .method = method_number(describer, state->method),
+
                           .bci = state->bci,
                           .in_call = state->in_call,
                           .local_count = state->local_count,
                           .stack_count = state->stack_count,
                           .lock_count = state->lock_count};
+    FIND_NUMBER(header.method, describer->lir->arena, describer->description.methods, state->method);
     RecordWriter *writer = &describer->writer;
     uint32_t record = record_begin(writer);
     record_write_scope(writer, &header);
@@ -69,8 +70,10 @@ static uint32_t write_virtual_objects(Describer *describer, const FrameState *st
     uint32_t record = record_begin(writer);
     record_write_number(writer, state->object_count);
     for (const VirtualObject *object = state->objects; object < state->objects + state->object_count; object++) {
-        record_write_virtual(writer, &(VirtualHeader){object->identity->id, object->identity->klass, object->length,
-                                                      object->field_count});
+        VirtualHeader header = {
+            .name = object->identity->id, .length = object->length, .field_count = object->field_count};
+        FIND_NUMBER(header.cls, writer->arena, describer->description.classes, object->identity->klass);
+        record_write_virtual(writer, &header);
         for (const VirtualField *field = object->fields; field < object->fields + object->field_count; field++) {
             record_write_number(writer, field->offset);
             record_write_number(writer, field->type);

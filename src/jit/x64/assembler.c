@@ -343,6 +343,15 @@ uint32_t asm_layout(Assembler *a) {
     }
 }
 
+void asm_visit_outside_words(const Assembler *a, void (*visit)(uint32_t offset, bool is_in_table, void *context),
+                             void *context) {
+    for (uint32_t i = 0; i < a->fixups.count; i++) {
+        const AsmFixup *fixup = &a->fixups.items[i];
+        if (fixup->kind == FIXUP_OUTSIDE || fixup->kind == FIXUP_TABLE)
+            visit(fixup->position + fixup->shift, fixup->kind == FIXUP_TABLE, context);
+    }
+}
+
 static void write_padding(uint8_t *destination, uint32_t size) {
     static const uint64_t no_ops[LONGEST_NO_OP] = {0x90,     0x9066,     0x001f0f, 0x00401f0f,
                                                    0x441f0f, 0x441f0f66, 0x801f0f, 0x841f0f};
@@ -358,16 +367,6 @@ static void write_jump(const Assembler *a, const AsmFixup *jump, uint8_t *destin
                                ? (jump->condition == CC_ALWAYS ? 0xeb : 0x70U | jump->condition) | distance << 8
                                : long_jump_opcode(jump->condition) | distance << 8 * (jump->size - 4);
     memcpy(destination, &instruction, jump->size);
-}
-
-uint32_t asm_next_outward_word(const Assembler *a, uint32_t *cursor, bool *is_in_table) {
-    while (*cursor < a->fixups.count) {
-        const AsmFixup *fixup = &a->fixups.items[(*cursor)++];
-        *is_in_table = fixup->kind == FIXUP_TABLE;
-        if (*is_in_table || fixup->kind == FIXUP_OUTSIDE)
-            return fixup->position + fixup->shift;
-    }
-    return 0;
 }
 
 static int64_t patched_value(const Assembler *a, const AsmFixup *fixup, const uint8_t *address, const uint8_t *table) {

@@ -117,8 +117,8 @@ void asm_call_outside(Assembler *a, const void *target);
 uint32_t asm_layout(Assembler *a);
 // The rest are for after asm_layout.
 uint32_t asm_offset_of(const Assembler *a, Label label);
-// Once it is laid out: the offset of the next word that is a distance to outside the code or, if `*is_in_table`, to the
-// table; 0 after the last. `*cursor` starts at 0.
-uint32_t asm_next_outward_word(const Assembler *a, uint32_t *cursor, bool *is_in_table);
+// The words that hold the distance to an outside target or to the table.
+void asm_visit_outside_words(const Assembler *a, void (*visit)(uint32_t offset, bool is_in_table, void *context),
+                             void *context);
 // Writes to `destination` the code that is to run at `address`, a multiple of every alignment asked for.
 void asm_copy(const Assembler *a, uint8_t *destination, const uint8_t *address, const void *table);

@@ -18,53 +18,79 @@ static void emit_arguments(Emitter *e, const Instruction *instruction) {
     x64_parallel_copy(e, copies, count);
 }
 
-static void emit_java_call(Emitter *e, const Node *node) {
+static void emit_call_site(Emitter *e, const Instruction *instruction) {
+    const Node *node = instruction->node;
+    PendingSite *site = x64_site(e, instruction, describe_site(&e->describer, instruction, node, SITE_CALL));
+    if (node->next->op == IR_CALLED)
+        site->landing_pad = block_label(e, node->block->successors.items[1]);
+}
+
+static void emit_call_of_entry(Emitter *e, const Instruction *instruction) {
+    asm_unary(e->a, X64_CALL, W32, MEMBER(RAX, Method, entry));
+    emit_call_site(e, instruction);
+}
+
+static void emit_uncached_interface_call(Emitter *e, const Detour *detour) {
+    x64_load_metadata(e, RAX, detour->instruction->node->call.method, RELOCATION_METHOD);
+    asm_call_outside(e->a, target_stubs.call_interface);
+    emit_call_site(e, detour->instruction);
+    asm_jump(e->a, detour->back);
+}
+
+static void emit_interface_call(Emitter *e, const Instruction *instruction) {
+    const Method *method = instruction->node->call.method;
+    const Detour *detour = x64_detour(e, instruction, emit_uncached_interface_call);
+    load_class_index(e->a, RAX, argument_registers[0]);
+    asm_load(e->a, W64, RAX, in_low_table(dispatch_cache + dispatch_cache_bias(method), RAX, W64));
+    x64_relocation(e, RELOCATION_DISPATCH_CACHE);
+    asm_op_imm32(e->a, X64_CMP, in_register(RAX), (int32_t)meta_pointer(method).bits);
+    x64_relocation(e, RELOCATION_METHOD);
+    asm_jump_if(e->a, CC_NOT_EQUAL, detour->entry);
+    asm_shift_imm(e->a, X64_SHR, W64, RAX, 32);
+    emit_call_of_entry(e, instruction);
+    asm_bind(e->a, detour->back);
+}
+
+static void emit_java_call(Emitter *e, const Instruction *instruction) {
+    const Node *node = instruction->node;
     const Method *method = node->call.method;
     if (node->op == IR_CALL_COMPUTED) {
         asm_move(e->a, W32, RAX, R11);
     } else if (node->op == IR_CALL_DIRECT || method->dispatch_index == NO_DISPATCH_INDEX) {
         x64_load_metadata(e, RAX, method, RELOCATION_METHOD);
     } else if (class_is_interface(method->holder)) {
-        x64_load_metadata(e, RAX, method, RELOCATION_METHOD);
-        asm_call_outside(e->a, target_stubs.call_interface);
+        emit_interface_call(e, instruction);
         return;
     } else {
         load_class_index(e->a, RAX, argument_registers[0]);
-        asm_load(e->a, W32, RAX, in_low_table(class_vtables, RAX, W64));
+        x64_load_class_row(e, RAX, class_vtables, RAX, W64);
         asm_load(e->a, W32, RAX, at(RAX, (int32_t)(method->dispatch_index * sizeof(Method *))));
     }
-    asm_unary(e->a, X64_CALL, W32, MEMBER(RAX, Method, entry));
+    emit_call_of_entry(e, instruction);
 }
 
-static Operand function_operand(Emitter *e, const Node *node) {
-    Operand operand = x64_pool_operand(e, (uintptr_t)node->call.function);
-    FOR_EACH_ITEM(entry, e->pool) entry->is_function |= entry->bits == (uintptr_t)node->call.function;
-    return operand;
+static void emit_runtime_call(Emitter *e, const Instruction *instruction) {
+    asm_load(e->a, W64, RAX, x64_function_operand(e, instruction->node->call.function));
+    asm_call_outside(e->a, target_stubs.call_runtime);
+    emit_call_site(e, instruction);
 }
 
-static void emit_leaf_call(Emitter *e, const Node *node) {
+static void emit_leaf_call(Emitter *e, const Instruction *instruction) {
     asm_store(e->a, W64, THREAD_MEMBER(leaf_stack_pointer), RSP);
     asm_load(e->a, W64, RSP, THREAD_MEMBER(os_stack_pointer));
-    asm_unary(e->a, X64_CALL, W32, function_operand(e, node));
+    asm_unary(e->a, X64_CALL, W32, x64_function_operand(e, instruction->node->call.function));
     asm_load(e->a, W64, RSP, THREAD_MEMBER(leaf_stack_pointer));
 }
 
 void x64_call(Emitter *e, const Instruction *instruction) {
     const Node *node = instruction->node;
     emit_arguments(e, instruction);
-    if (node->op == IR_CALL_LEAF) {
-        emit_leaf_call(e, node);
-    } else {
-        if (node->op == IR_CALL_RUNTIME) {
-            asm_load(e->a, W64, RAX, function_operand(e, node));
-            asm_call_outside(e->a, target_stubs.call_runtime);
-        } else {
-            emit_java_call(e, node);
-        }
-        PendingSite *site = x64_site(e, instruction, describe_site(&e->describer, instruction, node, SITE_CALL));
-        if (node->next->op == IR_CALLED)
-            site->landing_pad = block_label(e, node->block->successors.items[1]);
-    }
+    if (node->op == IR_CALL_LEAF)
+        emit_leaf_call(e, instruction);
+    else if (node->op == IR_CALL_RUNTIME)
+        emit_runtime_call(e, instruction);
+    else
+        emit_java_call(e, instruction);
     if (instruction->result && instruction->result_next_use != NEVER_USED) {
         bool is_c_float = node->op == IR_CALL_LEAF && instruction->result->is_float;
         asm_move(e->a, width_of(node), result_of(instruction), is_c_float ? XMM0 : RAX);

@@ -238,28 +238,39 @@ static void emit_table_jump(Emitter *e, const Instruction *instruction, uint32_t
     asm_unary(e->a, X64_JMP, W32, in_register(SCRATCH));
 }
 
-static void emit_case(Emitter *e, const Instruction *instruction, const IrCase *one) {
+static void emit_key_comparison(Emitter *e, const Instruction *instruction, const IrCase *one) {
     asm_op_imm(e->a, X64_CMP, W32, in_register(register_of(instruction, USE_FIRST)), one->key);
+}
+
+static void emit_case(Emitter *e, const Instruction *instruction, const IrCase *one) {
+    emit_key_comparison(e, instruction, one);
     asm_jump_if(e->a, CC_EQUAL, case_label(e, instruction->node, one->successor));
 }
 
-static void emit_cases(Emitter *e, const Instruction *instruction, uint32_t first, uint32_t count) {
-    const IrCase *cases = instruction->node->cases.items + first;
+// With `is_last`, the next block follows this code.
+static void emit_cases(Emitter *e, const Instruction *instruction, uint32_t first, uint32_t count, bool is_last) {
+    const Node *node = instruction->node;
+    const IrCase *cases = node->cases.items + first;
     if (count >= SMALLEST_JUMP_TABLE &&
         (int64_t)cases[count - 1].key - cases->key < (int64_t)count * JUMP_TABLE_SPARSENESS) {
         emit_table_jump(e, instruction, first, count);
+    } else if (count == 0) {
+        asm_jump(e->a, case_label(e, node, 0));
     } else if (count <= LONGEST_CASE_CHAIN) {
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i + 1 < count; i++)
             emit_case(e, instruction, &cases[i]);
-        asm_jump(e->a, case_label(e, instruction->node, 0));
+        emit_key_comparison(e, instruction, &cases[count - 1]);
+        emit_fork(e, CC_EQUAL,
+                  (Fork){case_label(e, node, cases[count - 1].successor), case_label(e, node, 0),
+                         is_last ? e->next_block : (Label){0}, true});
     } else {
         uint32_t half = count / 2;
         Label above = asm_label(e->a);
         emit_case(e, instruction, &cases[half]);
         asm_jump_if(e->a, CC_GREATER, above);
-        emit_cases(e, instruction, first, half);
+        emit_cases(e, instruction, first, half, false);
         asm_bind(e->a, above);
-        emit_cases(e, instruction, first + half + 1, count - half - 1);
+        emit_cases(e, instruction, first + half + 1, count - half - 1, is_last);
     }
 }
 
@@ -282,5 +293,5 @@ void x64_switch(Emitter *e, const Instruction *instruction) {
     const IrCase *dominant = node->cases.count > LONGEST_CASE_CHAIN ? dominant_case(node) : NULL;
     if (dominant)
         emit_case(e, instruction, dominant);
-    emit_cases(e, instruction, 0, node->cases.count);
+    emit_cases(e, instruction, 0, node->cases.count, true);
 }

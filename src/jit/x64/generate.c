@@ -96,6 +96,7 @@ static InstructionEmitter *const emitters[IR_OP_COUNT] = {
     [IR_INDEX_OF_CLASS] = x64_class_lookup,
     [IR_CLASS_AT] = x64_class_lookup,
     [IR_MIRROR_AT] = x64_class_lookup,
+    [IR_VTABLE_AT] = x64_class_lookup,
     [IR_LOAD] = x64_load,
     [IR_STORE] = x64_store,
     [IR_EXCHANGE] = x64_atomic,
@@ -156,8 +157,21 @@ static void emit_pool(Emitter *e) {
         asm_align(e->a, sizeof(uint64_t), sizeof(uint64_t));
     FOR_EACH_ITEM(entry, e->pool) {
         asm_bind(e->a, entry->label);
+        if (entry->is_function)
+            x64_relocation_at(e, RELOCATION_FUNCTION, 0);
         asm_data(e->a, &entry->bits, sizeof entry->bits);
     }
+}
+
+static void add_relocation(Emitter *e, RelocationKind kind, uint32_t offset) {
+    Relocation relocation = {kind, offset};
+    // Only code that may be archived needs the others.
+    if (relocation_names_metadata(relocation) || archives.output_path)
+        LIST_PUSH_IN(e->lir->arena, e->describer.description.relocations, relocation);
+}
+
+static void add_outside_word(uint32_t offset, bool is_in_table, void *context) {
+    add_relocation(context, is_in_table ? RELOCATION_OBJECT : RELOCATION_STUB, offset);
 }
 
 static void finish_description(Emitter *e) {
@@ -172,20 +186,9 @@ static void finish_description(Emitter *e) {
                           pending->instruction);
     }
     FOR_EACH_ITEM(pending, e->relocations) {
-        Relocation relocation = {pending->kind, asm_offset_of(e->a, pending->end) - (uint32_t)sizeof(uint32_t)};
-        LIST_PUSH_IN(e->lir->arena, description->relocations, relocation);
+        add_relocation(e, pending->kind, asm_offset_of(e->a, pending->label) + (uint32_t)pending->distance);
     }
-    if (!archives.output_path)
-        return;
-    FOR_EACH_ITEM(entry, e->pool) {
-        if (entry->is_function)
-            LIST_PUSH_IN(e->lir->arena, description->relocations,
-                         ((Relocation){RELOCATION_FUNCTION, asm_offset_of(e->a, entry->label)}));
-    }
-    bool is_in_table;
-    for (uint32_t cursor = 0, offset; (offset = asm_next_outward_word(e->a, &cursor, &is_in_table));)
-        LIST_PUSH_IN(e->lir->arena, description->relocations,
-                     ((Relocation){is_in_table ? RELOCATION_OBJECT : RELOCATION_STUB, offset}));
+    asm_visit_outside_words(e->a, add_outside_word, e);
 }
 
 uint32_t x64_generate(Emitter *e) {

@@ -32,14 +32,15 @@ typedef struct {
 } PendingSite;
 
 typedef struct {
-    Label end; // of the instruction whose last four bytes are meant
+    Label label;
+    int32_t distance; // from the label to the word
     RelocationKind kind;
 } PendingRelocation;
 
 typedef struct {
     uint64_t bits;
-    Label label;
     bool is_function;
+    Label label;
 } PoolEntry;
 
 struct Emitter {
@@ -75,6 +76,7 @@ bool use_is_immediate(const Use *use, int32_t *immediate);
 // A register, a slot, or a constant in memory.
 Operand x64_operand(Emitter *e, const Use *use);
 Operand x64_pool_operand(Emitter *e, uint64_t bits);
+Operand x64_function_operand(Emitter *e, void (*function)(void));
 // The instruction's memory access, which may take an instruction that writes `scratch`.
 Operand x64_address(Emitter *e, const Instruction *instruction, Register scratch);
 // USE_SECOND, or else the memory access.
@@ -86,8 +88,13 @@ void x64_load_value(Emitter *e, Register to, const LirValue *value, uint32_t fro
 static inline void x64_load_use(Emitter *e, Register to, const Use *use) {
     x64_load_value(e, to, use->value, use->reg);
 }
-// Says what the last instruction's immediate names.
-void x64_relocation(Emitter *e, RelocationKind kind);
+// Notes the word that starts `distance` bytes from here.
+void x64_relocation_at(Emitter *e, RelocationKind kind, int32_t distance);
+static inline void x64_relocation(Emitter *e, RelocationKind kind) {
+    x64_relocation_at(e, kind, -(int32_t)sizeof(uint32_t));
+}
+// From one of the tables that a class index leads to. Their entries fit 32 bits.
+void x64_load_class_row(Emitter *e, Register to, const void *table, Register index, uint32_t log2_size);
 void x64_load_metadata(Emitter *e, Register to, const void *metadata, RelocationKind kind);
 // Compares with an IR_CLASS or IR_CLASS_INDEX.
 void x64_compare_metadata(Emitter *e, Operand operand, const Node *constant);

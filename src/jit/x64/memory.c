@@ -24,6 +24,7 @@ static void emit_barrier(Emitter *e, const Instruction *instruction, Operand add
     asm_op(e->a, X64_LEA, W64, scratch, address);
     asm_shift_imm(e->a, X64_SHR, W64, scratch, CARD_SHIFT);
     asm_store_imm(e->a, W8, at(scratch, (int32_t)(uintptr_t)barriers.card_table), CARD_DIRTY);
+    x64_relocation_at(e, RELOCATION_CARD_TABLE, -(int32_t)(sizeof(uint32_t) + 1));
 }
 
 void x64_store(Emitter *e, const Instruction *instruction) {
@@ -77,10 +78,11 @@ void x64_class_lookup(Emitter *e, const Instruction *instruction) {
     if (instruction->node->op == IR_INDEX_OF_CLASS) {
         x64_before_access(e, instruction);
         load_class_index(e->a, result, register_of(instruction, USE_BASE));
-    } else if (instruction->node->op == IR_CLASS_AT) {
-        asm_load(e->a, W32, result, in_low_table(class_table, register_of(instruction, USE_FIRST), W64));
+    } else if (instruction->node->op == IR_MIRROR_AT) {
+        x64_load_class_row(e, result, class_mirrors, register_of(instruction, USE_FIRST), W32);
     } else {
-        asm_load(e->a, W32, result, in_low_table(class_mirrors, register_of(instruction, USE_FIRST), W32));
+        const void *table = instruction->node->op == IR_CLASS_AT ? (const void *)class_table : class_vtables;
+        x64_load_class_row(e, result, table, register_of(instruction, USE_FIRST), W64);
     }
 }
 

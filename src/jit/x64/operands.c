@@ -9,15 +9,18 @@ bool use_is_immediate(const Use *use, int32_t *immediate) {
     return true;
 }
 
-Operand x64_pool_operand(Emitter *e, uint64_t bits) {
+static Operand pool_operand(Emitter *e, uint64_t bits, bool is_function) {
     FOR_EACH_ITEM(entry, e->pool) {
-        if (entry->bits == bits)
+        if (entry->bits == bits && entry->is_function == is_function)
             return at_label(entry->label);
     }
     Label label = asm_label(e->a);
-    LIST_PUSH_IN(e->lir->arena, e->pool, ((PoolEntry){bits, label}));
+    LIST_PUSH_IN(e->lir->arena, e->pool, ((PoolEntry){bits, is_function, label}));
     return at_label(label);
 }
+
+Operand x64_pool_operand(Emitter *e, uint64_t bits) { return pool_operand(e, bits, false); }
+Operand x64_function_operand(Emitter *e, void (*function)(void)) { return pool_operand(e, (uintptr_t)function, true); }
 
 static Operand home_operand(Emitter *e, const LirValue *value) {
     if (!value->is_constant) {
@@ -56,8 +59,13 @@ void x64_before_access(Emitter *e, const Instruction *instruction) {
             1;
 }
 
-void x64_relocation(Emitter *e, RelocationKind kind) {
-    LIST_PUSH_IN(e->lir->arena, e->relocations, ((PendingRelocation){asm_here(e->a), kind}));
+void x64_relocation_at(Emitter *e, RelocationKind kind, int32_t distance) {
+    LIST_PUSH_IN(e->lir->arena, e->relocations, ((PendingRelocation){asm_here(e->a), distance, kind}));
+}
+
+void x64_load_class_row(Emitter *e, Register to, const void *table, Register index, uint32_t log2_size) {
+    asm_load(e->a, W32, to, in_low_table(table, index, log2_size));
+    x64_relocation(e, RELOCATION_CLASS_TABLES);
 }
 
 void x64_load_metadata(Emitter *e, Register to, const void *metadata, RelocationKind kind) {

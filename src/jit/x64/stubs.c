@@ -299,6 +299,27 @@ static void make_slow_paths(Builder *b) {
     make_register_saver(b);
 }
 
+// Enters in the dispatch cache, if there is room, that a call of the method in rax selected this one.
+static void note_selection(Assembler *a, Register selected) {
+    Label done = asm_label(a);
+    asm_load(a, W64, R10, MEMBER(RAX, Method, holder));
+    asm_load(a, W64, R10, MEMBER(R10, Class, name));
+    asm_load(a, W64, R11, MEMBER(RAX, Method, name));
+    asm_load(a, W32, R11, MEMBER(R11, Symbol, hash));
+    asm_op(a, X64_ADD, W32, R11, MEMBER(R10, Symbol, hash));
+    asm_op_imm(a, X64_AND, W32, in_register(R11), DISPATCH_BIAS_MASK);
+    load_class_index(a, R10, argument_registers[0]);
+    asm_op(a, X64_ADD, W32, R10, in_register(R11));
+    Operand word = in_low_table(dispatch_cache, R10, W64);
+    asm_op_imm(a, X64_CMP, W32, word, 0);
+    asm_jump_if(a, CC_NOT_EQUAL, done);
+    asm_move(a, W64, R11, selected);
+    asm_shift_imm(a, X64_SHL, W64, R11, 32);
+    asm_op(a, X64_OR, W64, R11, in_register(RAX));
+    asm_store(a, W64, word, R11);
+    asm_bind(a, done);
+}
+
 static void make_interface_call(Builder *b) {
     Assembler *a = b->a;
     begin_stub(b, &target_stubs.call_interface);
@@ -312,6 +333,7 @@ static void make_interface_call(Builder *b) {
     asm_load(a, W64, R14, at_index(R14, R11, W64, 0));
     test_register(a, R14);
     asm_jump_if(a, CC_EQUAL, b->select);
+    note_selection(a, R14);
     asm_move(a, W32, RAX, R14);
     jump_to_entry(a);
 }
