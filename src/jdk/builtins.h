@@ -20,6 +20,7 @@ static inline bool builtin_return(const Thread *t, const Object *object, Value *
 
 #define BUILTIN_TABLES(X)      \
     X(object_builtins)         \
+    X(math_builtins)           \
     X(class_builtins)          \
     X(reference_builtins)      \
     X(thread_builtins)         \

@@ -1,6 +1,8 @@
-// intrinsics_numbers.c: Math and the wrappers of numbers.
+// intrinsics_numbers.c: Math, BigInteger and the wrappers of numbers.
 #include "jit/backend.h"
+#include "jit/big_integers.h"
 #include "jit/intrinsics.h"
+#include "runtime/math.h"
 
 static bool unary(Builder *b, const Call *call, int op) {
     TRY(backend_supports((IrOp)op));
@@ -38,6 +40,65 @@ static bool check_index(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, call->result_type == TYPE_VOID ? NULL : call->arguments[0]);
 }
 
+#define AS_FUNCTION_NUMBER(name) MATH_##name,
+#define AS_FUNCTION(name) HELPER(math_##name),
+enum { MATH_UNARY_FUNCTIONS(AS_FUNCTION_NUMBER) MATH_pow, MATH_fma, MATH_fma_float };
+
+static bool call_math(Builder *b, const Call *call, int number) {
+    static const Helper functions[] = {MATH_UNARY_FUNCTIONS(AS_FUNCTION) HELPER(math_pow), HELPER(math_fma),
+                                       HELPER(math_fma_float)};
+    Node **in = call->arguments;
+    if (number == MATH_pow && in[1] == constant_real(b->graph, VALUE_F64, 2))
+        return intrinsic_result(b, call, emit_binary(&b->emitter, IR_MUL, in[0], in[0]));
+    Node *node = node_with_inputs(b->graph, IR_CALL_LEAF, in[0]->type, call->count, in);
+    return intrinsic_result(b, call, build_leaf_call(b, functions[number], 0, node));
+}
+
+static void guard_magnitude(Builder *b, Node *array, Node *length) {
+    intrinsic_guard_non_null(b, array);
+    intrinsic_guard(b, COND_BELOW, emit_add_constant(&b->emitter, length, -1), build_array_length(b, array));
+}
+
+static bool multiply_into(Builder *b, const Call *call, Node **x, Node **y, Node *product) {
+    Node *length = emit_binary(&b->emitter, IR_ADD, x[1], y[1]);
+    guard_magnitude(b, x[0], x[1]);
+    guard_magnitude(b, y[0], y[1]);
+    intrinsic_guard(b, COND_GREATER, length, constant_int(b->graph, 0));
+    if (product->op == IR_CONSTANT)
+        product = build_new_array(b, library.arrays[TYPE_INT], length);
+    guard_magnitude(b, product, length);
+    LEAF_CALL(b, big_multiply, alias_bit(alias_of_array(TYPE_INT)), VALUE_NONE, x[0], x[1], y[0], y[1], product);
+    return intrinsic_result(b, call, product);
+}
+
+// x, its length, y, its length, an array for the product or null
+static bool multiply_magnitudes(Builder *b, const Call *call, UNUSED int variant) {
+    Node **in = call->arguments;
+    TRY(intrinsic_may_guard(b));
+    Fork fork = build_fork(b, comparison(COND_EQUAL, in[4], constant_null(b->graph)), 0.5F);
+    build_enter(b, fork.yes);
+    multiply_into(b, call, in, in + 2, constant_null(b->graph));
+    build_enter(b, fork.no);
+    return multiply_into(b, call, in, in + 2, in[4]);
+}
+
+// x, its length, the product, its length
+static bool square_magnitude(Builder *b, const Call *call, UNUSED int variant) {
+    Node **in = call->arguments;
+    TRY(intrinsic_may_guard(b));
+    intrinsic_guard(b, COND_EQUAL, in[3], emit_binary(&b->emitter, IR_SHL, in[1], constant_int(b->graph, 1)));
+    return multiply_into(b, call, in, in, in[2]);
+}
+
+// One or two factors, the modulus, the length, the inverse, the product. The library has checked them all.
+static bool montgomery(Builder *b, const Call *call, int factor_count) {
+    Node **rest = call->arguments + factor_count;
+    LEAF_CALL(b, big_montgomery_multiply, alias_bit(alias_of_array(TYPE_INT)), VALUE_NONE, call->arguments[0], rest[-1],
+              rest[0], rest[1], rest[2], rest[3]);
+    return intrinsic_result(b, call, rest[3]);
+}
+
+#define MATH_INTRINSIC(name) {"java/lang/Math", #name, "(D", call_math, MATH_##name},
 #define BIT_INTRINSICS(holder)                                                                                      \
     {holder, "bitCount", "(", unary, IR_BIT_COUNT}, {holder, "numberOfLeadingZeros", "(", unary, IR_LEADING_ZEROS}, \
         {holder, "numberOfTrailingZeros", "(", unary, IR_TRAILING_ZEROS},                                           \
@@ -59,6 +120,13 @@ const Intrinsic number_intrinsics[] = {
     {"java/lang/Math", "ceil", "(D)", unary, IR_CEIL},
     {"java/lang/Math", "rint", "(D)", unary, IR_RINT},
     {"java/lang/Math", "multiplyHigh", "(JJ)", binary, IR_MUL_HIGH},
+    {"java/lang/Math", "pow", "(DD)", call_math, MATH_pow},
+    {"java/lang/Math", "fma", "(DDD)", call_math, MATH_fma},
+    {"java/lang/Math", "fma", "(FFF)", call_math, MATH_fma_float},
+    {"java/math/BigInteger", "implMultiplyToLen", "([II[II[I)", multiply_magnitudes, 0},
+    {"java/math/BigInteger", "implSquareToLen", "([II[II)", square_magnitude, 0},
+    {"java/math/BigInteger", "implMontgomeryMultiply", "([I[I[IIJ[I)", montgomery, 2},
+    {"java/math/BigInteger", "implMontgomerySquare", "([I[IIJ[I)", montgomery, 1},
     {"java/lang/Float", "floatToRawIntBits", "(", unary, IR_BIT_CAST},
     {"java/lang/Float", "intBitsToFloat", "(", unary, IR_BIT_CAST},
     {"java/lang/Double", "doubleToRawLongBits", "(", unary, IR_BIT_CAST},
@@ -68,5 +136,5 @@ const Intrinsic number_intrinsics[] = {
     {"jdk/internal/util/Preconditions", "checkIndex", "(", check_index, 0},
     {"java/util/Objects", "checkIndex", "(", check_index, 0},
     {"java/lang/String", "checkIndex", "(II)V", check_index, 0},
-    {0},
+    MATH_UNARY_FUNCTIONS(MATH_INTRINSIC){0},
 };

@@ -7,6 +7,7 @@
 #include "model/layout.h"
 #include "model/library.h"
 #include "runtime/compiled.h"
+#include "runtime/math.h"
 #include "runtime/modules.h"
 #include "runtime/throw.h"
 #include <inttypes.h>
@@ -73,10 +74,11 @@ static void fill_method(Pool *pool, const MemberInfo *info, MemberFacts facts, M
     method->annotations = info->annotations;
     method->argument_slots = (uint8_t)(facts.sizes.parameter_slots + !method_is_static(method));
     method->result_type = facts.sizes.type;
-    method->kind = info->code ? METHOD_BYTECODE : info->flags & ACC_NATIVE ? METHOD_NATIVE : METHOD_ABSTRACT;
+    bool is_native = (info->flags & ACC_NATIVE) || math_replaces(method);
+    method->kind = is_native ? METHOD_NATIVE : info->code ? METHOD_BYTECODE : METHOD_ABSTRACT;
     method->entry = compiled_initial_entry(method->kind);
     method->dispatch_index = NO_DISPATCH_INDEX;
-    method->max_locals = MAX(method->argument_slots, facts.sizes.max_locals);
+    method->max_locals = is_native ? method->argument_slots : MAX(method->argument_slots, facts.sizes.max_locals);
     method->max_stack = facts.sizes.max_stack;
 }
 

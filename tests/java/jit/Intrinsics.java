@@ -2,6 +2,7 @@
 import java.lang.invoke.*;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
+import java.math.BigInteger;
 import java.nio.*;
 import java.nio.charset.StandardCharsets;
 import java.util.*;
@@ -28,6 +29,19 @@ public class Intrinsics {
     static Object reals(double x, double y) {
         return List.of(Math.abs(x), Math.abs((float) x), Math.sqrt(x), Math.floor(x), Math.ceil(x), Math.rint(x), Math.min(x, y),
                        Double.doubleToLongBits(x), Float.intBitsToFloat((int) x), x % y, (float) x % (float) y, x / 4, (long) x);
+    }
+
+    /** Rounded to float, since Math allows the last bit of a double to differ. */
+    static Object functions(double x, double y) {
+        return List.of((float) Math.sin(x), (float) Math.cos(x), (float) Math.tan(x), (float) Math.log(x), (float) Math.exp(x),
+                       (float) Math.pow(x, y), Math.pow(x, 2), Math.pow(-1, y), Math.fma(x, y, 0.1), Math.fma((float) x, 0.1f, (float) y));
+    }
+
+    static Object big(Random random) {
+        BigInteger x = new BigInteger(1 + random.nextInt(1500), random), y = new BigInteger(1 + random.nextInt(700), random);
+        BigInteger ones = BigInteger.ONE.shiftLeft(64 * (1 + random.nextInt(4))).subtract(BigInteger.ONE);
+        return List.of(x.multiply(y), x.multiply(x), x.modPow(BigInteger.valueOf(65537), y.setBit(0)), x.modPow(BigInteger.TEN, ones))
+                .hashCode();
     }
 
     static Object texts(String a, String b, int from) {
@@ -71,6 +85,9 @@ public class Intrinsics {
     public static void main(String[] args) {
         Warm.up("integers", i -> integers(LONGS[i % 10], LONGS[i / 10 % 10]));
         Warm.up("reals", i -> reals(REALS[i % 10], REALS[i / 10 % 10]));
+        Warm.up("functions", i -> functions(REALS[i % 10], REALS[i / 10 % 10]));
+        Random random = new Random(1);
+        Warm.up("big", i -> big(random));
         Warm.up("texts", i -> texts(TEXTS[i % 10], TEXTS[i / 10 % 10], i % 7 * 3 - 2));
         Warm.up("classes", i -> classes(CLASSES[i % 2], OBJECTS[i % 2]));
         Warm.up("any classes", i -> classes(CLASSES[i % 7], OBJECTS[i % 8]));
