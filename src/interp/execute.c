@@ -532,6 +532,19 @@ do_call_linked : {
 }
 call_slowly:
     t->top = (Value *)frame;
+    if (callee->kind == METHOD_BYTECODE && LOAD_ACQUIRE(callee->compiled) &&
+        (uintptr_t)arguments > LOAD_RELAXED(t->stack_limit)) {
+        Transfer transfer = compiled_call(t, callee, arguments);
+        frame = (InterpretedFrame *)t->top;
+        if (UNLIKELY(transfer.kind != TRANSFER_RETURN || frame->tag != FRAME_TAG_INTERPRETED))
+            return transfer;
+        LOAD_FRAME();
+        uint32_t slots = call_shape(pc).result_slots;
+        sp -= slots;
+        if (slots)
+            *sp = transfer.value;
+        NEXT(CALL_LENGTH);
+    }
     return (Transfer){TRANSFER_CALL, .method = callee};
 
     RETURN(void, 0, int_value(0));

@@ -6,7 +6,8 @@ LirValue *lir_value(Lir *lir, Node *node) {
         return value;
     value = lir->value_of_node[node->id] = ARENA_NEW(lir->arena, LirValue);
     value->node = node;
-    value->is_constant = node_is(node, IS_CONSTANT);
+    // The thread must not be kept in a slot: a virtual thread's frames move from one to another.
+    value->is_constant = node_is(node, IS_CONSTANT) || node->op == IR_THREAD;
     value->is_float = value_is_float(node->type);
     value->is_root = node->type == VALUE_REF && !value->is_constant;
     value->reg = value->preferred = value->defined_in = AT_HOME;

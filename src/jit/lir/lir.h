@@ -131,6 +131,7 @@ typedef struct {
     ValueList values;
     uint32_t slot_count;        // starts as the number of slots that are set aside
     uint32_t interpreted_words; // the most stack that the frame takes once it is deoptimised
+    uint32_t lock_count;        // the most that it holds
     LIST_OF(LirBlock *) layout;
 } Lir;
 

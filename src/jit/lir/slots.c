@@ -170,6 +170,7 @@ void lir_assign_slots(Lir *lir) {
         if (!leader->group)
             assign_group(&assigner, leader->needs_slot ? leader : leader->next_in_group);
     }
-    lir->slot_count += assigner.occupancy.count;
+    // With a word for each lock, the Java stack overflows before the lock stack, which is as large.
+    lir->slot_count = MAX(lir->slot_count + assigner.occupancy.count, lir->lock_count);
     FOR_EACH_BLOCK(block, lir->graph->blocks) drop_needless_moves(lir_block(lir, block));
 }

@@ -53,10 +53,6 @@ static void emit_edge(Emitter *e, const Instruction *instruction) {
     x64_goto(e, block_label(e, block->successors.items[0]));
 }
 
-static void emit_thread(Emitter *e, const Instruction *instruction) {
-    asm_move(e->a, W64, result_of(instruction), THREAD_REGISTER);
-}
-
 static void emit_nothing(UNUSED Emitter *e, UNUSED const Instruction *instruction) {}
 static void emit_trap(Emitter *e, UNUSED const Instruction *instruction) { asm_trap(e->a); }
 
@@ -64,7 +60,7 @@ static InstructionEmitter *const emitters[IR_OP_COUNT] = {
     [IR_PARAMETER] = x64_parameter,
     [IR_OSR_VALUE] = x64_loop_local,
     [IR_CATCH] = x64_catch,
-    [IR_THREAD] = emit_thread,
+
     [IR_ADD] = x64_binary,
     [IR_SUB] = x64_binary,
     [IR_MUL] = x64_binary,

@@ -23,11 +23,14 @@ static void count_use(Node *node, void *context) {
     info_of(lowering, node)->use_count++;
 }
 
-static uint32_t interpreted_words(const FrameState *state) {
-    uint32_t words = 0;
-    for (; state; state = state->caller)
+static void measure_state(Lir *lir, const FrameState *state) {
+    uint32_t words = 0, locks = 0;
+    for (; state; state = state->caller) {
         words += state->method->max_locals + state->method->max_stack + INTERPRETED_FRAME_WORDS;
-    return words;
+        locks += state->lock_count;
+    }
+    lir->interpreted_words = MAX(lir->interpreted_words, words);
+    lir->lock_count = MAX(lir->lock_count, locks);
 }
 
 static bool writes_nothing(const Node *node) {
@@ -46,7 +49,7 @@ static void survey(Lowering *lowering) {
                 if (node->inputs[i])
                     count_use(node->inputs[i], lowering);
             if (node->state && node->state->mark != mark)
-                lir->interpreted_words = MAX(lir->interpreted_words, interpreted_words(node->state));
+                measure_state(lir, node->state);
             if (node->state)
                 state_visit_new(node->state, mark, count_use, lowering);
             if (node_is(node, IS_CALL) && node_is(node, IS_SAFEPOINT))
@@ -69,7 +72,7 @@ static bool can_fold(const Lowering *lowering, const Node *node, IrOp op) {
 static void fold(const Lowering *lowering, const Node *node) { info_of(lowering, node)->is_folded = true; }
 
 static void use(Lowering *lowering, uint32_t role, Node *node, Need need) {
-    if (need == NEEDS_OPERAND && names_metadata(node))
+    if (need == NEEDS_OPERAND && (names_metadata(node) || node->op == IR_THREAD))
         need = NEEDS_REGISTER;
     Instruction *instruction = lowering->instruction;
     instruction->uses[role] = (Use){.value = lir_value(lowering->lir, node), .need = need};
@@ -101,9 +104,7 @@ static void use_address(Lowering *lowering, Node *access) {
     instruction->scale = access->access.scale;
     Node *base = access->inputs[0], *index = access->inputs[1];
     // Without a base, the thread's register is meant.
-    if (base->op == IR_THREAD)
-        info_of(lowering, base)->use_count--;
-    else
+    if (base->op != IR_THREAD)
         use(lowering, USE_BASE, fold_into_address(lowering, base, false), NEEDS_REGISTER);
     if (index)
         use(lowering, USE_INDEX, fold_into_address(lowering, index, true), NEEDS_REGISTER);
@@ -275,8 +276,7 @@ static bool is_same_place(const Node *load, const Node *store) {
 static void lower_store(Lowering *lowering, Node *node) {
     Node *value = node->inputs[2];
     if (can_fold(lowering, value, IR_ADD) && !value_is_float(value->type) &&
-        is_memory_operand(lowering, value->inputs[0]) && is_same_place(value->inputs[0], node) &&
-        node->inputs[0]->op != IR_THREAD) {
+        is_memory_operand(lowering, value->inputs[0]) && is_same_place(value->inputs[0], node)) {
         lowering->instruction->variant = VARIANT_UPDATE;
         fold(lowering, value);
         fold(lowering, value->inputs[0]);
@@ -447,8 +447,7 @@ static void lower_block(Lowering *lowering, Block *block) {
             lower_phi(lir, lowered, node);
             continue;
         }
-        if (info->is_folded || (node->op == IR_THREAD && !info->use_count) ||
-            (is_null_check(node) && make_null_check_implicit(node, first)))
+        if (info->is_folded || node->op == IR_THREAD || (is_null_check(node) && make_null_check_implicit(node, first)))
             continue;
         Instruction *instruction = lowering->instruction = first - 1;
         *instruction = (Instruction){.node = node, .result = node->type == VALUE_NONE ? NULL : lir_value(lir, node)};

@@ -91,6 +91,8 @@ void x64_load_value(Emitter *e, Register to, const LirValue *value, uint32_t fro
     Width width = width_of(node);
     if (from != AT_HOME) {
         asm_move(e->a, width, to, from);
+    } else if (node->op == IR_THREAD) {
+        asm_move(e->a, W64, to, THREAD_REGISTER);
     } else if (node->op == IR_CLASS || node->op == IR_CLASS_INDEX) {
         asm_move_imm(e->a, to, metadata_bits(node));
         x64_relocation(e, relocation_of(node));
