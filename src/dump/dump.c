@@ -10,7 +10,7 @@
 #include <errno.h>
 
 // A layer is refreshed when a run has had to load or compile more than this share of what it holds.
-enum { REFRESH_PERCENT = 5, REFRESH_AT_LEAST = 10 };
+enum { REFRESH_PERCENT = 10, REFRESH_AT_LEAST = 10 };
 
 static bool is_much_more(uint64_t fresh, uint32_t archived) {
     return fresh >= REFRESH_AT_LEAST && fresh * 100 > (uint64_t)archived * REFRESH_PERCENT;
