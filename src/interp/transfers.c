@@ -143,7 +143,7 @@ static Transfer call(Thread *t, Method *method, TransferKind kind) {
     frame->depth = 0;
     t->top = (Value *)frame;
     thread_poll(t);
-    if (UNLIKELY(t->stop_exception.bits) && !park_check_stop(t)) {
+    if (UNLIKELY(thread_owes_exception(t)) && !park_check_stop(t)) {
         pop_frame(t);
         return throwing;
     }

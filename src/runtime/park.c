@@ -37,9 +37,14 @@ static bool is_interrupted(const Thread *t) {
     return object && __atomic_load_n(&OBJECT_FIELD(uint8_t, object, offsets.thread_interrupted), __ATOMIC_SEQ_CST);
 }
 
-bool park_is_cancelled(const Thread *t) { return t->stop_exception.bits || is_interrupted(t); }
+bool park_is_cancelled(const Thread *t) { return thread_owes_exception(t) || is_interrupted(t); }
 
 bool park_check_stop(Thread *t) {
+    if (UNLIKELY(t->has_memory_fault)) {
+        t->has_memory_fault = false;
+        return throw_new(t, INTERNAL_ERROR,
+                         "a fault occurred in a recent unsafe memory access operation in compiled Java code");
+    }
     const Object *exception = ref_object(t->stop_exception);
     if (LIKELY(!exception))
         return true;

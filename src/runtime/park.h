@@ -25,7 +25,7 @@ ThreadStatus park_status(const Object *thread_object);
 
 // Whether the thread has been interrupted or stopped. Never polls.
 bool park_is_cancelled(const Thread *t);
-// Throws the exception of a Thread.stop, if there is one.
+// Throws the exception that the thread owes, if there is one: that of a Thread.stop, or of a memory fault.
 MUST_CHECK bool park_check_stop(Thread *t);
 // The same, and otherwise takes any interrupt and throws InterruptedException. The message may be NULL.
 MUST_CHECK bool park_check_interrupt(Thread *t, const char *message);

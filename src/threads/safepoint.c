@@ -74,7 +74,7 @@ void thread_poll_slow(Thread *t) {
         } else if (is_suspended(t)) {
             pause_while(t, is_suspended);
         } else {
-            if (t->stop_exception.bits) // the request stands until the thread polls at a place that can throw
+            if (thread_owes_exception(t))
                 STORE_ORDERED(t->stack_limit, UINTPTR_MAX);
             return;
         }

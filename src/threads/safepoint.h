@@ -4,6 +4,8 @@
 #include "threads/thread.h"
 
 static inline bool thread_must_poll(const Thread *t) { return LOAD_RELAXED(t->stack_limit) == UINTPTR_MAX; }
+// An exception that the thread has to throw as soon as it can. Until then it is asked to poll.
+static inline bool thread_owes_exception(const Thread *t) { return t->stop_exception.bits || t->has_memory_fault; }
 // Waits out a safepoint or handshake, and restores stack_limit.
 void thread_poll_slow(Thread *t);
 static inline void thread_poll(Thread *t) {

@@ -92,6 +92,7 @@ struct Thread {
     bool is_counted, is_daemon; // among the live Java threads
     int32_t os_id;              // 0 until it has begun to run
     Ref stop_exception;         // from Thread.stop, not yet thrown
+    bool has_memory_fault;      // compiled code has skipped an access to a truncated file, and not yet thrown
     Event permit;               // LockSupport's
     Event wakeup;               // ends a sleep or a wait in a monitor's queue; may be spurious
     MonitorQueueing queueing;

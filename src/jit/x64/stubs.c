@@ -2,6 +2,7 @@
 // A stub that goes back to C does so with a Transfer in rax and rdx, and with Thread.top set.
 #include "base/options.h"
 #include "code/compiled_frame.h"
+#include "jit/x64/access_length.h"
 #include "jit/x64/target.h"
 #include "model/library.h"
 #include "os/code_memory.h"
@@ -411,6 +412,18 @@ static bool redirect_null_fault(Fault *fault) {
     return true;
 }
 
+// Only Unsafe can touch a mapped file that has been cut short. There is no site to deoptimise at, so the access is
+// skipped, and the thread throws at its next poll.
+static bool skip_lost_access(Fault *fault) {
+    TRY(fault->signal == SIGBUS && code_cache_owner((const void *)fault->pc));
+    fault->pc += x64_access_length((const uint8_t *)fault->pc);
+    current_thread->has_memory_fault = true;
+    STORE_RELAXED(current_thread->stack_limit, UINTPTR_MAX);
+    return true;
+}
+
+static bool handle_fault(Fault *fault) { return redirect_null_fault(fault) || skip_lost_access(fault); }
+
 void compiled_setup(void) {
     REQUIRE(class_table);
     code_cache_setup();
@@ -436,7 +449,7 @@ void compiled_setup(void) {
     FOR_EACH_ITEM(export, b.exports) *export->address = space.start + asm_offset_of(a, export->label);
     entries[METHOD_BYTECODE] = entries[METHOD_ABSTRACT] = stubs.interpret;
     entries[METHOD_LINK_TO_INTERFACE] = entries[METHOD_LINK_TO_VIRTUAL];
-    os_fault_set_handler(redirect_null_fault);
+    os_fault_set_handler(handle_fault);
     if (options.write_perf_map)
         os_name_code(space.start, space.size, "stubs");
 }

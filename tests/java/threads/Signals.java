@@ -42,7 +42,7 @@ public class Signals {
                 wanted = line.startsWith("\"main\"") || line.startsWith("\"rival\"");
             }
             if (wanted && line.matches(".*(State:|\t- |at Signals.Child.[a-z]|held by).*")) {
-                System.out.println(line.replaceAll("0x\\p{XDigit}+", "ADDRESS"));
+                System.out.println(line.replaceAll("0x\\p{XDigit}+|:\\d+", ""));
             }
         }
     }

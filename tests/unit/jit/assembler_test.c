@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "base/text.h"
+#include "jit/x64/access_length.h"
 #include "jit/x64/assembler.h"
 #include <capstone/capstone.h>
 
@@ -39,6 +40,10 @@ static size_t decode(Assembler *a, cs_insn **decoded) {
     size_t count = cs_disasm(decoder, code, size, ADDRESS, 0, decoded);
     assert_true(count > 0);
     assert_int_equal((*decoded)[count - 1].address + (*decoded)[count - 1].size, ADDRESS + size);
+    for (const cs_insn *instruction = *decoded; instruction < *decoded + count; instruction++)
+        for (uint32_t i = 0; i < instruction->detail->x86.op_count; i++)
+            if (instruction->detail->x86.operands[i].type == X86_OP_MEM)
+                assert_int_equal(x64_access_length(instruction->bytes), instruction->size);
     return count;
 }
 

@@ -1,0 +1,111 @@
+"""The JDK's tools against a program that this test starts; crash reports; agents that cannot load."""
+
+import getpass
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from command_case import HERE, JDK, CommandCase
+from hprof import HeapDump
+
+SOURCES = HERE / "monitored"
+
+
+class MonitoringTest(CommandCase):
+    def setUp(self) -> None:
+        super().setUp()
+        self.environment["TAMP_ARCHIVE_DIR"] = "off"
+
+    def compile(self, name: str) -> None:
+        subprocess.run([JDK / "bin/javac", "-d", self.scratch, SOURCES / name], check=True, capture_output=True)
+
+    def start_idle(self, *flags: str) -> "subprocess.Popen[str]":
+        self.compile("Idle.java")
+        command = [f"{self.output('home')}/bin/java", *flags, "Idle", "word"]
+        pipe = subprocess.PIPE
+        idle = subprocess.Popen(command, cwd=self.scratch, env=self.environment, stdin=pipe, stdout=pipe, text=True)
+        self.enterContext(idle)
+        assert idle.stdout
+        self.assertEqual(idle.stdout.readline(), "ready\n")
+        return idle
+
+    def stock(self, tool: str, *arguments: object) -> str:
+        command = [str(JDK / "bin" / tool), *map(str, arguments)]
+        return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=60).stdout
+
+    def test_attaching_tools(self) -> None:
+        idle = self.start_idle("-Xmx100m")
+        dump = self.stock("jstack", "-l", idle.pid)
+        self.assertRegex(dump, r'"main" #1 .*\n +java.lang.Thread.State: RUNNABLE')
+        self.assertRegex(dump, r"at Idle.main\(Idle.java:\d+\)\n\t- locked <0x\w+> \(a \[LIdle\$Parcel;\)")
+        self.assertRegex(dump, r"synchronizers:\n\t- <0x\w+> \(a java.util.concurrent.locks.ReentrantLock")
+        self.assertRegex(self.stock("jmap", "-histo:live", idle.pid), r" 1234 +\d+  Idle\$Parcel\n")
+        self.assertEqual(self.stock("jinfo", "-flag", "MaxHeapSize", idle.pid), "-XX:MaxHeapSize=104857600\n")
+        self.assertIn("Unknown diagnostic command", self.stock("jcmd", idle.pid, "JFR.start"))
+
+        socket = Path(f"/tmp/.java_pid{idle.pid}")
+        self.assertEqual(socket.stat().st_mode & 0o777, 0o600)
+        socket.unlink()
+        self.assertIn("java_command: Idle word", self.output("jcmd", str(idle.pid), "VM.command_line"))
+        self.assertEqual(idle.communicate(), ("", None))
+        self.assertFalse(socket.exists())
+
+    def test_heap_dump(self) -> None:
+        idle, path = self.start_idle(), self.scratch / "heap.hprof"
+        self.assertIn("Heap dump file created", self.stock("jmap", f"-dump:live,file={path}", idle.pid))
+        self.assertIn("File exists", self.stock("jcmd", idle.pid, "GC.heap_dump", f"'{path}'"))
+        dump = HeapDump(path)
+        self.assertEqual(dump.references - dump.objects, set())
+        self.assertEqual(dump.instances_by_class()["Idle$Parcel"], 1234)
+        parcel = next(key for key, (cls, _) in dump.instances.items() if dump.class_names[cls] == "Idle$Parcel")
+        self.assertEqual(dump.values(parcel)["weight"], 0x1122334455667788)
+        self.assertEqual(dump.primitive_arrays[dump.values(parcel)["contents"]], b"\1\2\xff\xff")
+        self.assertIn("Idle.java:main", dump.frames)
+
+    def test_counters(self) -> None:
+        idle = self.start_idle()
+        file = Path(f"/tmp/hsperfdata_{getpass.getuser()}/{idle.pid}")
+        self.stock("jcmd", idle.pid, "GC.run")
+        time.sleep(1)
+        for report in [self.stock("jstat", "-gc", idle.pid), self.output("jstat", "-gc", str(idle.pid))]:
+            columns = dict(zip(*(line.split() for line in report.splitlines()), strict=True))
+            self.assertEqual(columns["FGC"], "1")
+            self.assertGreater(float(columns["OU"]), 30)
+        self.assertIn('sun.rt.javaCommand="Idle word"', self.stock("jcmd", idle.pid, "PerfCounter.print"))
+        idle.communicate()
+        self.assertFalse(file.exists())
+
+    def test_switching_it_off(self) -> None:
+        idle = self.start_idle("-XX:+DisableAttachMechanism", "-XX:-UsePerfData")
+        (self.scratch / f".attach_pid{idle.pid}").touch()
+        idle.send_signal(signal.SIGQUIT)
+        time.sleep(0.5)
+        self.assertFalse(Path(f"/tmp/.java_pid{idle.pid}").exists())
+        self.assertFalse(Path(f"/tmp/hsperfdata_{getpass.getuser()}/{idle.pid}").exists())
+        self.assertIn("Full thread dump Tamp", idle.communicate()[0])
+
+    def test_faults(self) -> None:
+        self.compile("Faults.java")
+        for mode in ["-Xint", "-Xbatch"]:
+            self.assertEqual(self.output("java", mode, "Faults").split(), ["caught", "caught", "caught", "0"])
+        crash = self.tamp("java", "Faults", "crash")
+        self.assertEqual((crash.returncode, crash.stdout), (-signal.SIGABRT, ""))
+        self.assertRegex(crash.stderr, r"crashed with SIGSEGV at pc \w+, address 0x1230")
+        self.assertRegex(crash.stderr, r"(?s)Native frames:.* native_call\+.*at Faults.crash\(Faults.java:\d+\).*\"main\"")
+
+    def test_agents_that_cannot_load(self) -> None:
+        includes = [f"-I{JDK}/include", f"-I{JDK}/include/linux"]
+        library = self.scratch / "libgreedy.so"
+        subprocess.run(["cc", "-shared", "-fPIC", *includes, "-o", library, SOURCES / "greedy_agent.c"], check=True)
+        refused = self.tamp("java", f"-agentpath:{library}", "-version")
+        self.assert_refused(refused, "an agent needs the function SetTag")
+        self.assertIn("the capability can_pop_frame", refused.stderr)
+        self.assertNotIn("can_redefine_classes", refused.stderr)
+        self.assertIn("Cannot load the agent library absent", self.tamp("java", "-agentlib:absent", "-version").stderr)
+        self.assertIn("absent.jar", self.tamp("java", "-javaagent:absent.jar", "-version").stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
