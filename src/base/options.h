@@ -39,7 +39,7 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, verify_heap, "VerifyHeap", false, "Check the heap around each collection")                              \
     X(Flag, verify_remote, "BytecodeVerificationRemote", true, "Verify classes of loaders other than the boot one") \
     X(Flag, verify_local, "BytecodeVerificationLocal", false, "Verify the boot loader's classes")                   \
-    X(Flag, use_direct_linking, "UseDirectLinking", true, "Link lambdas and concatenation in the VM")               \
+    X(Flag, use_direct_linking, "UseDirectLinking", true, "Link lambdas, concatenation and records in the VM")      \
     X(Flag, helpful_null_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null")                 \
     X(Number, max_trace_depth, "MaxJavaStackTraceDepth", 1024, "Frames kept in a stack trace")                      \
     X(Flag, reduce_signal_usage, "ReduceSignalUsage", false, "Leave shutdown signals alone (-Xrs)")                 \

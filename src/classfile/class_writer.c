@@ -12,8 +12,8 @@ static void put_u32(Buffer *buffer, uint32_t value) {
 }
 
 void class_writer_free(ClassWriter *writer) {
-    Buffer *buffers[] = {&writer->pool,    &writer->interfaces, &writer->fields,
-                         &writer->methods, &writer->code,       &writer->output};
+    Buffer *buffers[] = {&writer->pool, &writer->interfaces, &writer->fields, &writer->methods,
+                         &writer->code, &writer->frames,     &writer->output};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
 }
@@ -73,27 +73,36 @@ void class_writer_add_field(ClassWriter *writer, uint16_t flags, Text name, Text
     writer->field_count++;
 }
 
-void class_writer_add_method(ClassWriter *writer, uint16_t flags, Text name, Text descriptor, uint32_t max_stack,
-                             uint32_t max_locals) {
-    enum { CODE_OVERHEAD = 12 }; // the limits, the length, and the counts of handlers and attributes
-    Buffer *list = &writer->methods;
-    Text code = buffer_text(&writer->code);
-    writer->is_too_large |= code.length > UINT16_MAX;
-    put_member(writer, list, flags, name, descriptor, 1);
-    put_u16(list, writer->code_name);
-    put_u32(list, CODE_OVERHEAD + code.length);
-    put_u16(list, max_stack);
-    put_u16(list, max_locals);
-    put_u32(list, code.length);
-    buffer_append(list, code);
-    put_u32(list, 0);
-    writer->code.length = 0;
-    writer->method_count++;
-}
-
 static void put_list(Buffer *output, uint32_t count, const Buffer *list) {
     put_u16(output, count);
     buffer_append(output, buffer_text(list));
+}
+
+static void put_attribute(Buffer *output, uint16_t name, const Buffer *body) {
+    put_u16(output, name);
+    put_u32(output, (uint32_t)body->length);
+    buffer_append(output, buffer_text(body));
+}
+
+void class_writer_add_method(ClassWriter *writer, uint16_t flags, Text name, Text descriptor, uint32_t max_stack,
+                             uint32_t max_locals) {
+    writer->is_too_large |= writer->code.length > UINT16_MAX;
+    BUFFER(body);
+    put_u16(&body, max_stack);
+    put_u16(&body, max_locals);
+    put_u32(&body, (uint32_t)writer->code.length);
+    buffer_append(&body, buffer_text(&writer->code));
+    put_u16(&body, 0); // handlers
+    put_u16(&body, writer->frames.length > 0);
+    if (writer->frames.length > 0) {
+        BUFFER(table);
+        put_list(&table, (uint32_t)writer->frames.length, &writer->frames);
+        put_attribute(&body, utf8_entry(writer, TEXT("StackMapTable")), &table);
+    }
+    put_member(writer, &writer->methods, flags, name, descriptor, 1);
+    put_attribute(&writer->methods, writer->code_name, &body);
+    writer->code.length = writer->frames.length = writer->after_last_frame = 0;
+    writer->method_count++;
 }
 
 Bytes class_writer_finish(ClassWriter *writer) {
@@ -160,4 +169,20 @@ void bytecode_call(ClassWriter *writer, Opcode opcode, PoolTag tag, Text owner, 
     bytecode_indexed(writer, opcode, class_writer_member_entry(writer, tag, owner_index, name, descriptor));
     if (opcode == OP_invokeinterface)
         put_u16(&writer->code, (descriptor_parameter_slots(descriptor) + 1) << 8);
+}
+
+void bytecode_new(ClassWriter *writer, uint16_t cls) {
+    bytecode_indexed(writer, OP_new, cls);
+    bytecode_opcode(writer, OP_dup);
+}
+
+void bytecode_return_unless(ClassWriter *writer, Opcode branch, bool result) {
+    enum { SKIPPED_BYTES = 5, MAX_SAME_FRAME = 63 };
+    bytecode_indexed(writer, branch, SKIPPED_BYTES);
+    bytecode_opcode(writer, result ? OP_iconst_1 : OP_iconst_0);
+    bytecode_opcode(writer, OP_ireturn);
+    uint32_t distance = (uint32_t)writer->code.length - writer->after_last_frame;
+    REQUIRE(distance <= MAX_SAME_FRAME);
+    put_u8(&writer->frames, distance);
+    writer->after_last_frame += distance + 1;
 }

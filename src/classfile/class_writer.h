@@ -1,5 +1,5 @@
-// class_writer.h: writes the class files that the VM generates. Their methods have no branches or handlers,
-// so they need no stack maps. Pool entries are not shared, but for the class's own.
+// class_writer.h: writes the class files that the VM generates. Their methods run straight through,
+// but for early returns. Pool entries are not shared, but for the class's own.
 #pragma once
 
 #include "classfile/class_file.h"
@@ -10,8 +10,10 @@
 typedef struct {
     Buffer pool, interfaces, fields, methods;
     Buffer code;   // of the method being written
+    Buffer frames; // its stack map: a same_frame byte each
     Buffer output; // the finished file
     uint32_t pool_count, interface_count, field_count, method_count;
+    uint32_t after_last_frame; // the bci after that of the last of them
     uint16_t this_class, super_class, code_name;
     bool is_too_large;
 } ClassWriter;
@@ -45,3 +47,8 @@ void bytecode_store(ClassWriter *writer, BasicType type, uint32_t local);
 void bytecode_return(ClassWriter *writer, BasicType type);
 // Any invoke but invokedynamic.
 void bytecode_call(ClassWriter *writer, Opcode opcode, PoolTag tag, Text owner, Text name, Text descriptor);
+// Leaves the new object on the stack twice, for its constructor and for what follows.
+void bytecode_new(ClassWriter *writer, uint16_t cls);
+// Returns the boolean unless the branch is taken. It must empty the stack, with no local stored so far, and lie within
+// 64 bytes of the previous one.
+void bytecode_return_unless(ClassWriter *writer, Opcode branch, bool result);

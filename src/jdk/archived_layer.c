@@ -2,7 +2,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "gc/barrier.h"
-#include "model/library.h"
+#include "jdk/library_fields.h"
 #include "runtime/call.h"
 #include "runtime/loading.h"
 #include "runtime/module_archive.h"
@@ -20,7 +20,7 @@ static bool omits(const Field *field) {
            is_listed(symbol_text(field->name), names);
 }
 
-// Their initialisers make constants that the layer refers to, and are safe to run first of all.
+// Their initialisers make constants that the layer refers to.
 static const char *const constant_holders[] = {"java/util/HashSet", "java/util/ArrayList", "java/util/Collections",
                                                NULL};
 
@@ -78,6 +78,25 @@ static bool concerns_modules(Text key) {
            text_equals(key, TEXT("jdk.boot.class.path.append"));
 }
 
+#define BOOTSTRAP "jdk/internal/module/ModuleBootstrap"
+
+// Before JDK 25 it does so in every run. A layer with an incubating module has to print its warning each time.
+bool archived_layer_prepare(Thread *t) {
+    if (options.jdk_version < 25)
+        return true;
+    HANDLE_SCOPE(t);
+    const Class *system = library.classes.System;
+    Handle layer = handle_new(t, heap_load(class_mirror(system), library_field_offset(system, "bootLayer")));
+    Handle graph = handle_new(t, heap_load(deref(layer), library_field_offset(object_class(deref(layer)), "cf")));
+    Class *bootstrap = class_load_system(t, BOOTSTRAP);
+    Class *holder = bootstrap ? class_load_system(t, "jdk/internal/module/ArchivedBootLayer") : NULL;
+    Value incubates;
+    return holder &&
+           call_static(t, bootstrap, "containsIncubatorModule", "(Ljava/lang/module/Configuration;)Z", &incubates,
+                       graph) &&
+           (incubates.i || call_static(t, holder, "archive", "(Ljava/lang/ModuleLayer;)V", NULL, layer));
+}
+
 bool archived_layer_is_default(void) {
     for (uint32_t i = 0; i < options.properties.count; i++)
         if (concerns_modules(text_of(options.properties.items[i].key)))
@@ -128,9 +147,10 @@ bool archived_layer_apply_options(Thread *t, Handle layer) {
     if (archived_layer_is_default())
         return true;
     // Each also takes its options out of the system properties.
-    Class *bootstrap = class_load_system(t, "jdk/internal/module/ModuleBootstrap");
+    Class *bootstrap = class_load_system(t, BOOTSTRAP);
+    const char *opens = options.jdk_version < 25 ? "(Ljava/lang/ModuleLayer;)Z" : "(Ljava/lang/ModuleLayer;)V";
     return bootstrap && call_static(t, bootstrap, "addModules", "()Ljava/util/Set;", NULL) &&
            call_static(t, bootstrap, "addExtraReads", "(Ljava/lang/ModuleLayer;)V", NULL, layer) &&
-           call_static(t, bootstrap, "addExtraExportsAndOpens", "(Ljava/lang/ModuleLayer;)Z", NULL, layer) &&
+           call_static(t, bootstrap, "addExtraExportsAndOpens", opens, NULL, layer) &&
            call_static(t, bootstrap, "addEnableNativeAccess", "(Ljava/lang/ModuleLayer;)V", NULL, layer);
 }

@@ -6,6 +6,8 @@
 
 extern const ImagePolicy archived_layer_policy;
 
+// Before the layer is saved: has the library put it where it will look for it.
+MUST_CHECK bool archived_layer_prepare(Thread *t);
 // Whether no option of this run has a say in the boot layer.
 bool archived_layer_is_default(void);
 // Whether this run would resolve the same modules. `modules` is from module_archive_write.

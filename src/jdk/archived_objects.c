@@ -36,7 +36,7 @@ static const Root layer_roots[] = {
 enum { PART_LAYER = COUNT_OF(caches), PART_MODULES };
 
 static Buffer captured;
-static enum { LAYER_UNASKED, LAYER_LOADING, LAYER_GIVEN, LAYER_WITHHELD } layer_state;
+static bool layer_was_asked_for;
 static Handle layer_objects; // its roots and then its modules, until those are defined
 
 static Object *root_value(const Class *cls, Root root) {
@@ -69,6 +69,7 @@ static bool write_layer(Buffer *image, Buffer *modules) {
 bool archived_objects_capture(Thread *t) {
     for (size_t i = 0; i < COUNT_OF(caches); i++)
         TRY(capture_cache(t, caches[i]));
+    TRY(archived_layer_prepare(t));
     BUFFER(image);
     BUFFER(modules);
     bool is_written = write_layer(&image, &modules);
@@ -107,25 +108,19 @@ static bool provide_cache(Thread *t, size_t number) {
         return true;
     HANDLE_SCOPE(t);
     Handle values = handle_new(t, heap_image_load(t, image));
-    return deref(values) && store_roots(t, &caches[number], 1, values) && heap_image_initialize_classes(t, image);
+    return deref(values) && store_roots(t, &caches[number], 1, values) && heap_image_complete(t, image, values);
 }
 
 static bool provide_layer(Thread *t) {
-    // Loading runs a few initialisers. Should one of them ask too, it gets nothing, and so must all.
-    if (layer_state == LAYER_LOADING)
-        layer_state = LAYER_WITHHELD;
-    if (layer_state != LAYER_UNASKED)
+    if (layer_was_asked_for)
         return true;
+    layer_was_asked_for = true;
     Text image = archived_part(PART_LAYER);
-    layer_state =
-        image.chars && archived_layer_suits_options(archived_part(PART_MODULES)) ? LAYER_LOADING : LAYER_WITHHELD;
-    if (layer_state == LAYER_WITHHELD)
+    if (!image.chars || !archived_layer_suits_options(archived_part(PART_MODULES)))
         return true;
     const Object *objects = heap_image_load(t, image);
-    if (!objects || layer_state == LAYER_WITHHELD)
-        return objects != NULL;
+    TRY(objects);
     LOG(LOG_CDS, "Using the archived boot layer");
-    layer_state = LAYER_GIVEN;
     layer_objects = global_handle_new(GLOBAL_STRONG, objects);
     return store_roots(t, layer_roots, COUNT_OF(layer_roots), layer_objects);
 }
@@ -149,5 +144,5 @@ bool archived_objects_define_modules(Thread *t) {
     const Object *holder = heap_load_element(deref(objects), 0);
     Handle layer = handle_new(t, heap_load(holder, library_field_offset(object_class(holder), "bootLayer")));
     return module_archive_define(t, archived_part(PART_MODULES), objects, COUNT_OF(layer_roots)) &&
-           heap_image_initialize_classes(t, archived_part(PART_LAYER)) && archived_layer_apply_options(t, layer);
+           heap_image_complete(t, archived_part(PART_LAYER), objects) && archived_layer_apply_options(t, layer);
 }

@@ -12,7 +12,7 @@
 #define BOOTSTRAP(parameters) \
     "(L" INVOKE "MethodHandles$Lookup;Ljava/lang/String;" METHOD_TYPE parameters ")L" INVOKE "CallSite;"
 
-typedef enum { FACTORY_LAMBDA, FACTORY_LAMBDA_WITH_OPTIONS, FACTORY_CONCAT, FACTORY_OTHER } Factory;
+typedef enum { FACTORY_LAMBDA, FACTORY_LAMBDA_WITH_OPTIONS, FACTORY_CONCAT, FACTORY_RECORD, FACTORY_OTHER } Factory;
 
 static const struct {
     const char *class_name, *name, *descriptor;
@@ -22,6 +22,9 @@ static const struct {
     [FACTORY_LAMBDA_WITH_OPTIONS] = {INVOKE "LambdaMetafactory", "altMetafactory", BOOTSTRAP("[Ljava/lang/Object;")},
     [FACTORY_CONCAT] = {INVOKE "StringConcatFactory", "makeConcatWithConstants",
                         BOOTSTRAP("Ljava/lang/String;[Ljava/lang/Object;")},
+    [FACTORY_RECORD] = {"java/lang/runtime/ObjectMethods", "bootstrap",
+                        "(L" INVOKE "MethodHandles$Lookup;Ljava/lang/String;L" INVOKE "TypeDescriptor;Ljava/lang/Class;"
+                        "Ljava/lang/String;[L" INVOKE "MethodHandle;)Ljava/lang/Object;"},
 };
 
 static Factory factory_of(Thread *t, Class *caller, uint32_t handle_index) {
@@ -77,6 +80,8 @@ bool linker_link_directly(Thread *t, Class *caller, uint32_t index, DirectCall *
     bool is_linked = false;
     if (factory == FACTORY_CONCAT)
         is_linked = concat_site_link(t, &site, call);
+    else if (factory == FACTORY_RECORD)
+        is_linked = record_site_link(t, &site, call);
     else if (factory != FACTORY_OTHER && !has_lambda_properties())
         is_linked = lambda_site_link(t, &site, factory == FACTORY_LAMBDA_WITH_OPTIONS, call);
     if (!is_linked && object_is_instance(ref_object(t->exception), library.classes.LinkageError))

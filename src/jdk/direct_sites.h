@@ -1,4 +1,4 @@
-// direct_sites.h: links the call sites of lambdas and string concatenation with a class that the VM writes itself.
+// direct_sites.h: links the call sites of lambdas, concatenation and records with a class that the VM writes.
 // The library's bootstrap methods would do the same, after starting all of java.lang.invoke in the interpreter.
 // Only a site that they would accept is linked here. Any other is declined, and they then link it or report its error.
 #pragma once
@@ -27,3 +27,4 @@ Class *direct_site_define(Thread *t, ClassWriter *writer, Class *host, bool is_s
 // These decline by giving false, with no exception or with that of resolving something.
 bool lambda_site_link(Thread *t, const DirectSite *site, bool has_options, DirectCall *call);
 bool concat_site_link(Thread *t, const DirectSite *site, DirectCall *call);
+bool record_site_link(Thread *t, const DirectSite *site, DirectCall *call);

@@ -156,11 +156,6 @@ static void emit_captured(const Lambda *lambda, uint32_t number) {
     bytecode_indexed(lambda->writer, OP_getfield, lambda->fields[number]);
 }
 
-static void emit_new(ClassWriter *writer, uint16_t cls) {
-    bytecode_indexed(writer, OP_new, cls);
-    bytecode_opcode(writer, OP_dup);
-}
-
 static void write_fields_and_constructor(Lambda *lambda, Text descriptor) {
     ClassWriter *writer = lambda->writer;
     lambda->fields = ARENA_ARRAY(lambda->arena, uint16_t, lambda->factory.parameters.count);
@@ -192,7 +187,7 @@ static void write_site_target(const Lambda *lambda, Text constructor) {
         bytecode_load(writer, TYPE_REFERENCE, local++);
         descriptor = TEXT("(Ljava/lang/Object;)Ljava/lang/Object;");
     } else {
-        emit_new(writer, writer->this_class);
+        bytecode_new(writer, writer->this_class);
         for (Parameters captured = parameters_of(descriptor); parameters_next(&captured);
              local += type_slots(captured.type))
             bytecode_load(writer, captured.type, local);
@@ -219,7 +214,7 @@ static bool write_forwarder(const Lambda *lambda, const Signature *method) {
     ClassWriter *writer = lambda->writer;
     const Signature *implementation = &lambda->implementation;
     if (lambda->member.kind == REF_NEW_INVOKE_SPECIAL)
-        emit_new(writer, class_writer_text_entry(writer, POOL_CLASS, symbol_text(lambda->member.named->name)));
+        bytecode_new(writer, class_writer_text_entry(writer, POOL_CLASS, symbol_text(lambda->member.named->name)));
     uint32_t captured = lambda->factory.parameters.count, local = 1;
     for (uint32_t i = 0; i < captured; i++)
         emit_captured(lambda, i);
@@ -244,7 +239,7 @@ static bool write_forwarder(const Lambda *lambda, const Signature *method) {
 static void write_replacement(const Lambda *lambda) {
     ClassWriter *writer = lambda->writer;
     const MemberReference *member = &lambda->member;
-    emit_new(writer, class_writer_text_entry(writer, POOL_CLASS, TEXT(SERIALIZED)));
+    bytecode_new(writer, class_writer_text_entry(writer, POOL_CLASS, TEXT(SERIALIZED)));
     bytecode_indexed(writer, OP_ldc_w,
                      class_writer_text_entry(writer, POOL_CLASS, symbol_text(lambda->site->caller->name)));
     bytecode_string(writer, symbol_text(lambda->factory.result->name));

@@ -33,13 +33,6 @@ static bool add(ImageLoader *loader, const Object *object) {
     return object != NULL;
 }
 
-static bool add_constant(Thread *t, ImageLoader *loader) {
-    Class *holder = loader->classes[words_take(&loader->words)];
-    TRY(class_initialize(t, holder));
-    const Object *constant = heap_load(class_mirror(holder), words_take(&loader->words));
-    return add(loader, constant) || throw_new(t, INTERNAL_ERROR, "%s lacks an archived constant", CLASS_NAME(holder));
-}
-
 static bool add_empty_object(Thread *t, ImageLoader *loader) {
     Text saved = words_take_text(&loader->words);
     Object *object = heap_allocate(t, saved.length);
@@ -73,31 +66,52 @@ Object *heap_image_load(Thread *t, Text image) {
     SCRATCH_ARENA(arena);
     ImageLoader loader = {.words = words_of(image), .count = 1};
     TRY_OR_NULL(load_classes(t, &loader, &arena));
-    uint32_t constants = words_take(&loader.words), strings = words_take(&loader.words);
+    for (uint32_t constants = words_take(&loader.words); constants > 0; constants--) {
+        loader.words.next += 2;
+        words_take_text(&loader.words);
+    }
+    uint32_t strings = words_take(&loader.words);
     uint32_t objects = words_take(&loader.words);
-    loader.table =
-        handle_new(t, array_new(t, library.arrays[TYPE_REFERENCE], (int32_t)(1 + constants + strings + objects)));
+    loader.table = handle_new(t, array_new(t, library.arrays[TYPE_REFERENCE], (int32_t)(1 + strings + objects)));
     TRY_OR_NULL(deref(loader.table));
-    for (uint32_t i = 0; i < constants; i++)
-        TRY_OR_NULL(add_constant(t, &loader));
     for (uint32_t i = 0; i < strings; i++)
         TRY_OR_NULL(add(&loader, string_intern_text(t, words_take_text(&loader.words))));
     Words contents = loader.words;
     for (uint32_t i = 0; i < objects; i++)
         TRY_OR_NULL(add_empty_object(t, &loader));
-    fill_objects(&loader, contents, (int32_t)(1 + constants + strings));
+    fill_objects(&loader, contents, (int32_t)(1 + strings));
 
-    Object *roots = array_new(t, library.arrays[TYPE_REFERENCE], (int32_t)words_take(&loader.words));
-    for (int32_t i = 0; roots && i < array_length(roots); i++)
-        heap_store_element(roots, i, heap_load_element(deref(loader.table), (int32_t)words_take(&loader.words)));
-    return roots;
+    int32_t root_count = (int32_t)words_take(&loader.words);
+    Object *loaded = array_new(t, library.arrays[TYPE_REFERENCE], root_count + 1);
+    TRY_OR_NULL(loaded);
+    for (int32_t i = 0; i < root_count; i++)
+        heap_store_element(loaded, i, heap_load_element(deref(loader.table), (int32_t)words_take(&loader.words)));
+    heap_store_element(loaded, root_count, deref(loader.table));
+    return loaded;
 }
 
-bool heap_image_initialize_classes(Thread *t, Text image) {
-    Words words = words_of(image);
-    for (uint32_t count = words_take(&words); count > 0; count--) {
-        Class *cls = class_load(t, &boot_loader, words_take_text(&words));
-        TRY(cls && class_initialize(t, cls));
+static bool fill_constant(Thread *t, ImageLoader *loader) {
+    Class *holder = loader->classes[words_take(&loader->words)];
+    TRY(class_initialize(t, holder));
+    const Object *constant = heap_load(class_mirror(holder), words_take(&loader->words));
+    Text uses = words_take_text(&loader->words);
+    for (Words words = words_of(uses); (const char *)words.next < uses.chars + uses.length;) {
+        Object *user = heap_load_element(deref(loader->table), (int32_t)words_take(&words));
+        heap_store(user, words_take(&words), constant);
     }
+    return true;
+}
+
+bool heap_image_complete(Thread *t, Text image, Handle loaded) {
+    HANDLE_SCOPE(t);
+    SCRATCH_ARENA(arena);
+    ImageLoader loader = {.words = words_of(image),
+                          .table = handle_new(t, heap_load_element(deref(loaded), array_length(deref(loaded)) - 1))};
+    uint32_t class_count = *loader.words.next;
+    TRY(load_classes(t, &loader, &arena));
+    for (uint32_t constants = words_take(&loader.words); constants > 0; constants--)
+        TRY(fill_constant(t, &loader));
+    for (uint32_t i = 0; i < class_count; i++)
+        TRY(class_initialize(t, loader.classes[i]));
     return true;
 }

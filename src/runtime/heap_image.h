@@ -1,9 +1,10 @@
 // heap_image.h: a graph of the boot loader's objects, saved by one process and made again in others.
 // Classes are named, interned strings are interned again, and identity hashes are kept.
 //
-// An image is words (archive/words.h): the class names, after their count; three counts; that many constants (a class
-// and a field's offset), interned strings, and objects (their bytes, with a class's number in the header); the roots,
-// after their count. A reference is a number: 0 for null, and from 1 on the constants, strings and objects in order.
+// An image is words (archive/words.h). First the class names, after their count. Then the count of constants; each is
+// a class, a field's offset, and a counted list of its uses (an object and an offset). Then two counts, and that many
+// interned strings and objects (their bytes, with a class's number in the header). Last the roots, after their count.
+// A reference is a number: 0 for null, and from 1 on the strings and objects in order.
 #pragma once
 
 #include "base/arena.h"
@@ -17,10 +18,12 @@ typedef struct {
     const Field *(*find_constant)(const Object *object, bool *is_refused);
 } ImagePolicy;
 
-// Either member of the policy may be NULL. False if the graph holds something that belongs to this process alone,
-// such as a Class or a Reference. Never polls.
+// No root is null or a constant. Either member of the policy may be NULL. False if the graph holds something that
+// belongs to this process alone, such as a Class or a Reference. Never polls.
 bool heap_image_write(Object *const *roots, uint32_t root_count, ImagePolicy policy, Buffer *image);
 
-// The roots, in an Object[]. NULL if it throws. The objects' classes are linked, and those of constants initialised.
+// Gives an Object[] that starts with the roots, or NULL if it throws. It runs no Java code, so the objects' classes are
+// only linked, and references to constants are still null.
 Object *heap_image_load(Thread *t, Text image);
-MUST_CHECK bool heap_image_initialize_classes(Thread *t, Text image);
+// Fills those in, and initialises the classes. `loaded` is that array.
+MUST_CHECK bool heap_image_complete(Thread *t, Text image, Handle loaded);

@@ -12,6 +12,7 @@ typedef struct {
     SavedKind kind;
     uint32_t position; // among those of its kind
     const Field *constant;
+    Buffer uses;  // of a constant
     Object *copy; // on the C heap, without what the policy omits
     size_t size;
 } Saved;
@@ -22,6 +23,7 @@ typedef struct {
     Table seen;
     LIST_OF(Saved *) saved[SAVED_KIND_COUNT];
     LIST_OF(const Class *) classes;
+    const Saved *scanned;
     bool is_refused;
 } ImageWriter;
 
@@ -87,50 +89,66 @@ static void reach(Ref *slot, void *context) {
     table_add(&writer->seen, address_hash(object), saved);
 }
 
-static void replace_with_number(Ref *slot, void *context) {
-    const ImageWriter *writer = context;
-    const Object *object = ref_object(*slot);
-    if (!object)
-        return;
-    const Saved *saved = table_find(&writer->seen, address_hash(object), is_saved_as, object);
-    slot->bits = 1 + saved->position;
-    for (SavedKind kind = 0; kind < saved->kind; kind++)
-        slot->bits += writer->saved[kind].count;
+static uint32_t number_of(const ImageWriter *writer, const Saved *saved) {
+    return 1 + saved->position + (saved->kind == SAVED_OBJECT ? writer->saved[SAVED_STRING].count : 0);
 }
 
-static void put_saved(ImageWriter *writer, const Saved *saved, Buffer *list) {
-    if (saved->kind == SAVED_CONSTANT) {
-        words_put(list, class_number(writer, saved->constant->holder));
-        words_put(list, saved->constant->offset);
-    } else if (saved->kind == SAVED_STRING) {
-        BUFFER(text);
-        string_append_utf8(&text, saved->original);
-        words_put_text(list, buffer_text(&text));
-    } else {
-        Object *copy = saved->copy;
-        scan_object(copy, object_shape(copy), replace_with_number, writer);
-        copy->header ^= (object_class_index(copy) ^ class_number(writer, object_class(copy))) << HEADER_CLASS_SHIFT;
-        words_put_text(list, (Text){(const char *)copy, (uint32_t)saved->size});
+static Saved *find_saved(const ImageWriter *writer, const Object *object) {
+    return table_find(&writer->seen, address_hash(object), is_saved_as, object);
+}
+
+static void replace_with_number(Ref *slot, void *context) {
+    const ImageWriter *writer = context;
+    Saved *saved = find_saved(writer, ref_object(*slot));
+    slot->bits = saved && !saved->constant ? number_of(writer, saved) : 0;
+    if (saved && saved->constant) {
+        words_put(&saved->uses, number_of(writer, writer->scanned));
+        words_put(&saved->uses, (uint32_t)((uint8_t *)slot - (uint8_t *)writer->scanned->copy));
     }
 }
 
+static void put_strings_and_objects(ImageWriter *writer, Buffer *list) {
+    words_put(list, writer->saved[SAVED_STRING].count);
+    words_put(list, writer->saved[SAVED_OBJECT].count);
+    for (uint32_t i = 0; i < writer->saved[SAVED_STRING].count; i++) {
+        BUFFER(text);
+        string_append_utf8(&text, writer->saved[SAVED_STRING].items[i]->original);
+        words_put_text(list, buffer_text(&text));
+    }
+    for (uint32_t i = 0; i < writer->saved[SAVED_OBJECT].count; i++) {
+        writer->scanned = writer->saved[SAVED_OBJECT].items[i];
+        Object *copy = writer->scanned->copy;
+        scan_object(copy, object_shape(copy), replace_with_number, writer);
+        copy->header ^= (object_class_index(copy) ^ class_number(writer, object_class(copy))) << HEADER_CLASS_SHIFT;
+        words_put_text(list, (Text){(const char *)copy, (uint32_t)writer->scanned->size});
+    }
+}
+
+static void put_constants(ImageWriter *writer, Buffer *list) {
+    words_put(list, writer->saved[SAVED_CONSTANT].count);
+    for (uint32_t i = 0; i < writer->saved[SAVED_CONSTANT].count; i++) {
+        Saved *saved = writer->saved[SAVED_CONSTANT].items[i];
+        words_put(list, class_number(writer, saved->constant->holder));
+        words_put(list, saved->constant->offset);
+        words_put_text(list, buffer_text(&saved->uses));
+        buffer_free(&saved->uses);
+    }
+}
+
+// Each list is known only once the one after it has been made.
 static void put_image(ImageWriter *writer, Object *const *roots, uint32_t root_count, Buffer *image) {
-    BUFFER(lists);
-    for (SavedKind kind = 0; kind < SAVED_KIND_COUNT; kind++)
-        words_put(&lists, writer->saved[kind].count);
-    for (SavedKind kind = 0; kind < SAVED_KIND_COUNT; kind++)
-        for (uint32_t i = 0; i < writer->saved[kind].count; i++)
-            put_saved(writer, writer->saved[kind].items[i], &lists);
+    BUFFER(objects);
+    BUFFER(constants);
+    put_strings_and_objects(writer, &objects);
+    put_constants(writer, &constants);
     words_put(image, writer->classes.count);
     for (uint32_t i = 0; i < writer->classes.count; i++)
         words_put_text(image, symbol_text(writer->classes.items[i]->name));
-    buffer_append(image, buffer_text(&lists));
+    buffer_append(image, buffer_text(&constants));
+    buffer_append(image, buffer_text(&objects));
     words_put(image, root_count);
-    for (uint32_t i = 0; i < root_count; i++) {
-        Ref root = object_ref(roots[i]);
-        replace_with_number(&root, writer);
-        words_put(image, root.bits);
-    }
+    for (uint32_t i = 0; i < root_count; i++)
+        words_put(image, number_of(writer, find_saved(writer, roots[i])));
     LOG(LOG_CDS, "Archived %u objects of %u classes, with %u strings and %u constants, in %zu bytes",
         writer->saved[SAVED_OBJECT].count, writer->classes.count, writer->saved[SAVED_STRING].count,
         writer->saved[SAVED_CONSTANT].count, image->length);

@@ -5,5 +5,6 @@ public class LibraryLinking {
     public static void main(String[] arguments) throws Exception {
         Lambdas.main(arguments);
         Concatenation.main(arguments);
+        RecordMethods.main(arguments);
     }
 }
