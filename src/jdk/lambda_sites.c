@@ -1,5 +1,6 @@
 // The class of a lambda or method reference, as LambdaMetafactory specifies it: a hidden nestmate of the caller, with
 // a field for each captured value and a method that forwards to the implementation.
+#include "base/options.h"
 #include "jdk/direct_sites.h"
 #include "jdk/lambda_conversions.h"
 #include "model/library.h"
@@ -228,7 +229,8 @@ static bool write_forwarder(const Lambda *lambda, const Signature *method) {
     emit_implementation_call(lambda);
     TRY(type_of(method->result) == TYPE_VOID || conversion_emit(writer, implementation->result, method->result, true));
     bytecode_return(writer, type_of(method->result));
-    class_writer_add_method(writer, ACC_PUBLIC, lambda->site->name, method->descriptor,
+    bool is_bridge = method != lambda->methods.items && options.jdk_version >= 25;
+    class_writer_add_method(writer, ACC_PUBLIC | (is_bridge ? ACC_BRIDGE : 0), lambda->site->name, method->descriptor,
                             descriptor_parameter_slots(implementation->descriptor) + 4, local);
     return true;
 }
@@ -269,7 +271,9 @@ static void write_replacement(const Lambda *lambda) {
 
 static bool write_class(Lambda *lambda) {
     BUFFER(name);
-    buffer_format(&name, "%s$$Lambda$%u", lambda->site->caller->name->chars, lambda->site->index);
+    buffer_format(&name, "%s$$Lambda", lambda->site->caller->name->chars);
+    if (options.jdk_version < 21)
+        buffer_format(&name, "$%u", lambda->site->index);
     class_writer_begin(lambda->writer, buffer_text(&name));
     for (uint32_t i = 0; i < lambda->interfaces.count; i++)
         class_writer_add_interface(lambda->writer, symbol_text(lambda->interfaces.items[i]->name));

@@ -165,6 +165,18 @@ static bool check_final_methods(Thread *t, const Class *cls) {
     return true;
 }
 
+static bool throw_not_permitted(Thread *t, const Class *cls, const Class *sealed) {
+    if (options.jdk_version >= 25)
+        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR,
+                         "Failed listed permitted subclass check: class %s is not a permitted subclass of %s",
+                         CLASS_NAME(cls), CLASS_NAME(sealed));
+    const char *relation = !class_is_interface(sealed) ? "inherit from sealed class"
+                           : class_is_interface(cls)   ? "extend sealed interface"
+                                                       : "implement sealed interface";
+    return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot %s %s", CLASS_NAME(cls), relation,
+                     CLASS_NAME(sealed));
+}
+
 static bool check_superclass(Thread *t, const Class *cls, const Class *super) {
     if (class_is_interface(super))
         return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s has interface %s as super class",
@@ -173,8 +185,7 @@ static bool check_superclass(Thread *t, const Class *cls, const Class *super) {
         return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot inherit from final class %s",
                          CLASS_NAME(cls), CLASS_NAME(super));
     if (!permits(super, cls))
-        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot inherit from sealed class %s",
-                         CLASS_NAME(cls), CLASS_NAME(super));
+        return throw_not_permitted(t, cls, super);
     // Such a class escapes access checks, so only the library's own generator may make one.
     if (!cls->loader->is_reflection && cls->loader != &boot_loader && library.classes.MagicAccessorImpl &&
         class_is_subtype(super, library.classes.MagicAccessorImpl))
@@ -185,8 +196,7 @@ static bool check_superclass(Thread *t, const Class *cls, const Class *super) {
 
 static bool check_interface(Thread *t, const Class *cls, const Class *interface) {
     if (!permits(interface, cls))
-        return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot %s sealed interface %s", CLASS_NAME(cls),
-                         class_is_interface(cls) ? "extend" : "implement", CLASS_NAME(interface));
+        return throw_not_permitted(t, cls, interface);
     return check_supertype_access(t, cls, interface);
 }
 

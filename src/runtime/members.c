@@ -1,5 +1,6 @@
 #include "runtime/members.h"
 
+#include "base/options.h"
 #include "model/library.h"
 #include "runtime/access.h"
 #include "runtime/constraints.h"
@@ -118,7 +119,13 @@ Field *field_resolve(Thread *t, Class *caller, Class *cls, Text name, Text descr
     TRY_OR_NULL(class_link(t, cls));
     Field *field = field_lookup(cls, name, descriptor);
     if (!field) {
-        throw_new(t, NO_SUCH_FIELD_ERROR, "%.*s", TEXT_ARGS(name));
+        BUFFER(type);
+        descriptor_append_type(&type, descriptor);
+        if (options.jdk_version < 21)
+            throw_new(t, NO_SUCH_FIELD_ERROR, "%.*s", TEXT_ARGS(name));
+        else
+            throw_new(t, NO_SUCH_FIELD_ERROR, "Class %s does not have member field '%s %.*s'", CLASS_NAME(cls),
+                      buffer_string(&type), TEXT_ARGS(name));
         return NULL;
     }
     return !caller || check_field(t, caller, cls, field) ? field : NULL;

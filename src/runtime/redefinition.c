@@ -123,7 +123,9 @@ static jvmtiError check_version(Thread *t, const NewVersion *version, Arena *are
     if (!class_is_redefinable(cls))
         return JVMTI_ERROR_UNMODIFIABLE_CLASS;
     BUFFER(message);
-    ParseSettings settings = {.privileged = cls->loader->is_privileged, .enable_preview = options.enable_preview};
+    ParseSettings settings = {.privileged = cls->loader->is_privileged,
+                              .enable_preview = options.enable_preview,
+                              .java_version = (uint16_t)options.jdk_version};
     ParseResult parsed = class_file_parse(version->bytes, settings, arena, file, &message);
     if (parsed != PARSE_OK)
         return parsed == PARSE_UNSUPPORTED_VERSION ? JVMTI_ERROR_UNSUPPORTED_VERSION : JVMTI_ERROR_INVALID_CLASS_FORMAT;

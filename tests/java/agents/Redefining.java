@@ -1,3 +1,4 @@
+// javac-flags: -source 17 -target 17 -nowarn
 // flags: -Djdk.attach.allowAttachSelf
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.Instrumentation;

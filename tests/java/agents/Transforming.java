@@ -1,3 +1,4 @@
+// javac-flags: -source 17 -target 17 -nowarn
 // modes: mixed
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;

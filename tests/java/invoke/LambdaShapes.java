@@ -94,7 +94,7 @@ public class LambdaShapes implements Opcodes {
         for (Field field : cls.getDeclaredFields()) {
             members.add(field.getModifiers() + " " + field.getType() + " " + field.getName());
         }
-        System.out.println(cls.getName().replaceAll("\\$\\d+/0x\\p{XDigit}+", "") + " " + cls.getModifiers() + " "
+        System.out.println(cls.getName().replaceAll("(\\$\\d+)?/0x\\p{XDigit}+", "") + " " + cls.getModifiers() + " "
             + List.of(cls.getInterfaces()) + " " + cls.getDeclaredConstructors()[0].getModifiers() + " " + members + " "
             + (cls.getProtectionDomain() == LambdaShapes.class.getProtectionDomain()));
     }

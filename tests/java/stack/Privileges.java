@@ -1,3 +1,4 @@
+// until: 21
 // flags: -Djava.security.manager=allow
 import java.security.*;
 import java.util.*;

@@ -4,7 +4,7 @@ import java.util.concurrent.CountDownLatch;
 /** States, groups, traces and uncaught exceptions of threads; the VM outlives main until the last user thread ends. */
 public class LifeCycle {
     static void describe(Thread thread) {
-        System.out.println(thread + " " + thread.getState() + " " + thread.isAlive() + " " + thread.isDaemon());
+        System.out.println(thread.toString().replaceAll("#\\d+,", "") + " " + thread.getState() + " " + thread.isAlive() + " " + thread.isDaemon());
     }
 
     static void sleepDeep(int depth) throws InterruptedException {

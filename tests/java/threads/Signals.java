@@ -1,3 +1,4 @@
+// until: 21
 // modes: mixed gc
 import java.io.BufferedReader;
 import java.util.concurrent.SynchronousQueue;

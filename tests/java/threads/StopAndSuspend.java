@@ -1,3 +1,4 @@
+// until: 17
 // timeout: 20
 /** The deprecated ways to stop and suspend a thread. */
 @SuppressWarnings({"deprecation", "removal"})

@@ -1,3 +1,4 @@
+// until: 17
 // flags: --add-modules jdk.incubator.foreign
 // javac-flags: --add-modules jdk.incubator.foreign
 // modes: int mixed

@@ -1,3 +1,4 @@
+// until: 17
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.*;
