@@ -13,6 +13,7 @@
 #include "runtime/park.h"
 #include "runtime/resolve.h"
 #include "runtime/throw.h"
+#include "runtime/virtual_monitor.h"
 #include "threads/safepoint.h"
 #include <math.h>
 
@@ -606,7 +607,11 @@ do_monitorenter:
     THROW_UNLESS(frame->lock_count < UINT16_MAX, throw_stack_overflow(t));
     sp++;
     SAVE();
-    monitor_enter(t, object);
+    if (UNLIKELY(!monitor_enter_or_owe(t, object))) {
+        frame->lock_count++;
+        frame->pc++;
+        return (Transfer){.kind = TRANSFER_RESUME};
+    }
     frame->lock_count++;
     NEXT(1);
 do_monitorexit:

@@ -5,6 +5,7 @@
 #include "gc/barrier.h"
 #include "model/library.h"
 #include "runtime/call.h"
+#include "runtime/continuation.h"
 #include "runtime/linkage_errors.h"
 #include "runtime/linking.h"
 #include "runtime/monitor.h"
@@ -12,6 +13,7 @@
 #include "runtime/park.h"
 #include "runtime/resolve.h"
 #include "runtime/throw.h"
+#include "runtime/virtual_monitor.h"
 #include "threads/safepoint.h"
 
 static const Transfer throwing = {.kind = TRANSFER_THROW};
@@ -105,6 +107,10 @@ static Transfer run_native(Thread *t, Method *method, Value *arguments) {
     Value result = {0};
     bool returned = native_call(t, method, (Arguments){arguments}, &result);
     unlock_and_pop(t);
+    if (UNLIKELY(t->lock_is_owed)) {
+        t->lock_is_owed = false;
+        return resuming;
+    }
     return returned ? (Transfer){TRANSFER_RETURN, .value = result} : throwing;
 }
 
@@ -157,8 +163,13 @@ static Transfer call(Thread *t, Method *method, TransferKind kind) {
             return compiled_call(t, method, arguments);
         }
     }
-    if (method->flags & ACC_SYNCHRONIZED)
-        monitor_enter(t, method_is_static(method) ? class_mirror(method->holder) : value_object(*arguments));
+    if (method->flags & ACC_SYNCHRONIZED) {
+        Object *monitor = method_is_static(method) ? class_mirror(method->holder) : value_object(*arguments);
+        if (method->kind == METHOD_NATIVE)
+            monitor_enter(t, monitor);
+        else
+            monitor_enter_or_owe(t, monitor);
+    }
     if (method->kind == METHOD_NATIVE)
         return run_native(t, method, arguments);
     // Code that was there a moment ago may have been retired.
@@ -197,7 +208,9 @@ static bool run(Thread *t, Method *method, Value *result) {
                 return false;
             transfer = tag == FRAME_TAG_INTERPRETED ? unwind(t, (InterpretedFrame *)t->top) : compiled_throw(t);
             break;
-        case TRANSFER_RESUME: transfer = execute(t); break;
+        case TRANSFER_RESUME:
+            transfer = UNLIKELY(t->lock_is_owed) ? call(t, continuation_yield_method, TRANSFER_CALL) : execute(t);
+            break;
         default: transfer = call(t, transfer.method, transfer.kind); break;
         }
     }

@@ -7,25 +7,27 @@
 #include "jdk/library_fields.h"
 #include "jni/env.h"
 
-static Method *start_method, *yield_method;
-
 JVM_EXPORT(jboolean, JVM_IsContinuationsSupported, void) { return true; }
 
 JVM_EXPORT(void, JVM_RegisterContinuationMethods, JNIEnv *env, jclass cls) {
     ENTER_VM(env);
-    start_method = class_declared_method(jni_class(cls), TEXT("enter"), TEXT("(Ljdk/internal/vm/Continuation;Z)V"));
-    yield_method = class_declared_method(jni_class(cls), TEXT("doYield"), TEXT("()I"));
-    if (start_method && yield_method)
-        STORE_RELEASE(yield_method->entry, stubs.interpret);
-    else
+    continuation_start_method =
+        class_declared_method(jni_class(cls), TEXT("enter"), TEXT("(Ljdk/internal/vm/Continuation;Z)V"));
+    continuation_yield_method = class_declared_method(jni_class(cls), TEXT("doYield"), TEXT("()I"));
+    if (!continuation_start_method || !continuation_yield_method) {
         throw_new(t, INTERNAL_ERROR, "Tamp does not support this JDK's continuations");
+        return;
+    }
+    // Compiled code calls these through the interpreter, so that they can return elsewhere.
+    STORE_RELEASE(continuation_yield_method->entry, stubs.interpret);
+    STORE_RELEASE(class_declared_method(library.classes.Object, TEXT("wait0"), TEXT("(J)V"))->entry, stubs.interpret);
 }
 
 BUILTIN(enter) {
     Handle continuation = argument_handle(arguments, 0);
-    uint32_t tail = FIELD_OFFSET(start_method->holder, "tail");
+    uint32_t tail = FIELD_OFFSET(continuation_start_method->holder, "tail");
     Handle chunk = handle_new(t, heap_load(deref(continuation), tail));
-    bool returned = continuation_run(t, continuation, chunk, start_method, yield_method, argument_int(arguments, 2));
+    bool returned = continuation_run(t, continuation, chunk, argument_int(arguments, 2));
     heap_store(deref(continuation), tail, deref(chunk));
     return returned;
 }
@@ -53,13 +55,14 @@ BUILTIN(unpin) {
 
 const Mount *library_mount_in_scope(const Thread *t, const Object *scope) {
     const Mount *mount = t->mount;
-    while (mount && heap_load(deref(mount->continuation), FIELD_OFFSET(start_method->holder, "scope")) != scope)
+    while (mount &&
+           heap_load(deref(mount->continuation), FIELD_OFFSET(continuation_start_method->holder, "scope")) != scope)
         mount = mount->outer;
     return mount;
 }
 
 Value *library_copy_parked_frames(const Object *continuation) {
-    return continuation_copy_frames(heap_load(continuation, FIELD_OFFSET(start_method->holder, "tail")));
+    return continuation_copy_frames(heap_load(continuation, FIELD_OFFSET(continuation_start_method->holder, "tail")));
 }
 
 BUILTIN(pin_reason) {

@@ -79,14 +79,6 @@ NOTHING_TO_DO(JVM_VirtualThreadStart)
 NOTHING_TO_DO(JVM_VirtualThreadUnmount)
 BUILTIN(do_nothing) { return true; }
 
-// A virtual thread waits for a monitor on its carrier, so there is never one to hand back to the scheduler.
-JVM_EXPORT(jobject, JVM_TakeVirtualThreadListToUnblock, UNUSED JNIEnv *env, UNUSED jclass cls) {
-    static Mutex lock;
-    static Condition never;
-    for (LOCKED(&lock);;)
-        condition_wait(&never, &lock);
-}
-
 static Object *call_getter(Thread *t, Handle object, const char *name, const char *descriptor) {
     Value result;
     return call_virtual(t, object, name, descriptor, &result) ? value_object(result) : NULL;

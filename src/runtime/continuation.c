@@ -1,5 +1,6 @@
 #include "runtime/continuation.h"
 
+#include "base/options.h"
 #include "code/compiled_code.h"
 #include "code/compiled_frame.h"
 #include "gc/barrier.h"
@@ -9,13 +10,16 @@
 #include "runtime/objects.h"
 #include "runtime/throw.h"
 
-// The start of a chunk's long[]. After the frames' words comes the place among them of each root, as a uint32_t.
-// The Object[] has the roots' objects in that order, and then the objects that are only kept alive.
+// The start of a chunk's long[]. After the frames' words come uint32_ts: the place among them of each root, then
+// each lock's `is_nested`. The Object[] has the objects of the roots and locks, then those that are only kept alive.
 typedef struct {
     uint32_t sweep_count; // when it was parked
-    uint32_t root_count, reference_count;
+    uint32_t root_count, lock_count, reference_count;
+    VirtualWaiter *waiter; // or NULL
     Value words[];
 } ParkedFrames;
+
+Method *continuation_start_method, *continuation_yield_method;
 
 // The library takes a chunk whose `sp` is 0 to be empty.
 static uint32_t *word_count(const Object *chunk) { return &OBJECT_FIELD(uint32_t, chunk, offsets.chunk_word_count); }
@@ -23,11 +27,15 @@ static ParkedFrames *parked_frames(const Object *chunk) {
     return ARRAY_DATA(ParkedFrames, heap_load(chunk, offsets.chunk_words));
 }
 
+static bool is_pinned_by_monitor(const Thread *t, const Mount *mount) {
+    return (t->lock_top != mount->lock_top && !mount->takes_locks) || t->native_locks.count != mount->native_lock_count;
+}
+
 PinReason continuation_pin_reason(const Thread *t, const Mount *mount) {
     for (const Mount *inner = t->mount; inner != mount->outer; inner = inner->outer)
         if (inner->pin_count)
             return PINNED_BY_REQUEST;
-    if (t->lock_top != mount->lock_top || t->native_locks.count != mount->native_lock_count)
+    if (is_pinned_by_monitor(t, mount))
         return PINNED_BY_MONITOR;
     const Mount *next = t->mount;
     for (const Value *frame = t->top; frame != mount->entry; frame = frame_caller(frame)) {
@@ -115,11 +123,14 @@ static bool reserve(Thread *t, Handle chunk, uint32_t offset, BasicType type, si
     return array;
 }
 
-static bool freeze(Thread *t, Mount *mount, PinReason *reason) {
+static bool freeze(Thread *t, Mount *mount, VirtualWaiter *waiter, PinReason *reason) {
     uint32_t usual_roots[USUAL_ROOTS];
     ON_SCOPE_EXIT(root_search_end) RootSearch search = {.top = t->top, .roots = {usual_roots, 0, USUAL_ROOTS}};
     HANDLE_SCOPE(t);
     const Ref *kept = t->handle_top;
+    uint32_t locks = (uint32_t)(t->lock_top - mount->lock_top);
+    for (uint32_t i = 0; i < locks; i++)
+        handle_new(t, ref_object(mount->lock_top[i].object));
     TRY(survey(t, &search, reason));
     if (*reason)
         return true;
@@ -129,15 +140,18 @@ static bool freeze(Thread *t, Mount *mount, PinReason *reason) {
         handle_set(mount->chunk, object_new(t, library.classes.StackChunk));
     TRY(deref(mount->chunk) &&
         reserve(t, mount->chunk, offsets.chunk_words, TYPE_LONG,
-                sizeof(ParkedFrames) / sizeof(Value) + words + (roots + 1) / 2) &&
+                sizeof(ParkedFrames) / sizeof(Value) + words + (roots + locks + 1) / 2) &&
         reserve(t, mount->chunk, offsets.chunk_references, TYPE_REFERENCE, references));
 
     Object *chunk = deref(mount->chunk), *objects = heap_load(chunk, offsets.chunk_references);
     ParkedFrames *parked = parked_frames(chunk);
-    *parked = (ParkedFrames){code_sweep_count, roots, references};
+    *parked = (ParkedFrames){code_sweep_count, roots, locks, references, waiter};
     *word_count(chunk) = words;
     memcpy(parked->words, t->top, words * sizeof(Value));
-    memcpy(parked->words + words, search.roots.items, roots * sizeof(uint32_t));
+    uint32_t *numbers = memcpy(parked->words + words, search.roots.items, roots * sizeof(uint32_t));
+    for (uint32_t i = 0; i < locks; i++)
+        numbers[roots + i] = mount->lock_top[i].is_nested;
+    t->lock_top = mount->lock_top;
     for (uint32_t i = 0; i < references; i++)
         heap_store_element(objects, (int32_t)i,
                            ref_object(i < roots ? t->top[search.roots.items[i]].ref : kept[i - roots]));
@@ -145,8 +159,8 @@ static bool freeze(Thread *t, Mount *mount, PinReason *reason) {
     return true;
 }
 
-// Replaces the frames above the entry by the parked ones.
-static void thaw(Thread *t, const Mount *mount) {
+// Replaces the frames below the entry by the parked ones.
+static VirtualWaiter *thaw(Thread *t, const Mount *mount) {
     Object *chunk = deref(mount->chunk), *objects = heap_load(chunk, offsets.chunk_references);
     const ParkedFrames *parked = parked_frames(chunk);
     uint32_t words = *word_count(chunk);
@@ -154,6 +168,9 @@ static void thaw(Thread *t, const Mount *mount) {
     const uint32_t *places = (const uint32_t *)(parked->words + words);
     for (uint32_t i = 0; i < parked->root_count; i++)
         top[places[i]].ref = object_ref(heap_load_element(objects, (int32_t)i));
+    REQUIRE(t->lock_top + parked->lock_count <= t->lock_end);
+    for (uint32_t i = parked->root_count; i < parked->root_count + parked->lock_count; i++)
+        *t->lock_top++ = (LockEntry){object_ref(heap_load_element(objects, (int32_t)i)), places[i]};
     // Storing null needs no barrier.
     memset(ARRAY_DATA(Ref, objects), 0, parked->reference_count * sizeof(Ref));
     *word_count(chunk) = 0;
@@ -162,6 +179,15 @@ static void thaw(Thread *t, const Mount *mount) {
         for (Value *frame = top; frame != mount->entry; frame = frame_caller(frame))
             if (frame_kind(frame) == FRAME_COMPILED)
                 code_redirect_if_invalid(frame);
+    return parked->waiter;
+}
+
+bool continuation_suspend(Thread *t, VirtualWaiter *waiter) {
+    PinReason reason = NOT_PINNED;
+    if (freeze(t, t->mount, waiter, &reason))
+        return reason == NOT_PINNED;
+    exception_take(t);
+    return false;
 }
 
 bool continuation_yield(Thread *t, PinReason *reason) {
@@ -169,24 +195,27 @@ bool continuation_yield(Thread *t, PinReason *reason) {
     *reason = NOT_PINNED;
     if (mount->must_thaw) {
         mount->must_thaw = false;
-        thaw(t, mount);
+        VirtualWaiter *waiter = thaw(t, mount);
+        return !waiter || virtual_monitor_resume(t, waiter);
+    }
+    if (t->lock_is_owed) {
+        virtual_monitor_pay(t);
         return true;
     }
-    bool may_be_pinned =
-        mount->pin_count || t->lock_top != mount->lock_top || t->native_locks.count != mount->native_lock_count;
+    bool may_be_pinned = mount->pin_count || is_pinned_by_monitor(t, mount);
     if (may_be_pinned)
         *reason = continuation_pin_reason(t, mount);
-    return may_be_pinned || freeze(t, mount, reason);
+    return may_be_pinned || freeze(t, mount, NULL, reason);
 }
 
 // To resume, the yielding method is called afresh, and swaps its own frame for the parked ones before it returns.
-bool continuation_run(Thread *t, Handle continuation, Handle chunk, Method *start, Method *yield,
-                      bool is_virtual_thread) {
+bool continuation_run(Thread *t, Handle continuation, Handle chunk, bool is_virtual_thread) {
     Mount mount = {.outer = t->mount,
                    .continuation = continuation,
                    .chunk = chunk,
                    .entry = (Value *)((EntryFrame *)frame_stack_end(t) - 1),
                    .lock_top = t->lock_top,
+                   .takes_locks = is_virtual_thread && options.jdk_version >= 25 && t->lock_top == t->lock_base,
                    .native_lock_count = t->native_locks.count,
                    .must_thaw = deref(chunk) && *word_count(deref(chunk))};
     if (mount.must_thaw && (uintptr_t)(mount.entry - *word_count(deref(chunk))) < t->stack_floor)
@@ -195,8 +224,8 @@ bool continuation_run(Thread *t, Handle continuation, Handle chunk, Method *star
     t->mount = &mount;
     if (is_virtual_thread)
         t->walk_limit = mount.entry;
-    bool returned =
-        call_method(t, mount.must_thaw ? yield : start, (Value[]){object_value(deref(continuation)), {0}}, NULL);
+    bool returned = call_method(t, mount.must_thaw ? continuation_yield_method : continuation_start_method,
+                                (Value[]){object_value(deref(continuation)), {0}}, NULL);
     t->mount = mount.outer;
     t->walk_limit = walk_limit;
     return returned;

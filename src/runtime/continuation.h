@@ -4,7 +4,7 @@
 #pragma once
 
 #include "code/frame.h"
-#include "threads/handles.h"
+#include "runtime/virtual_monitor.h"
 
 // Why a continuation cannot yield, as the library numbers it.
 typedef enum { NOT_PINNED = 0, PINNED_BY_REQUEST = 2, PINNED_BY_NATIVE_FRAME, PINNED_BY_MONITOR } PinReason;
@@ -17,15 +17,20 @@ typedef struct Mount {
     LockEntry *lock_top;
     uint32_t native_lock_count, pin_count;
     bool must_thaw;
+    bool takes_locks; // its part of the lock stack is parked with its frames, so monitors don't pin it
 } Mount;
 
-// Runs `start(continuation, false)`, or what `chunk` holds, until that ends or yields. `yield` is the native method
-// that continuation_yield implements. Afterwards `chunk` holds any parked frames.
-MUST_CHECK bool continuation_run(Thread *t, Handle continuation, Handle chunk, Method *start, Method *yield,
-                                 bool is_virtual_thread);
+// The library's methods, set by jdk/. The second is the native method that continuation_yield implements.
+extern Method *continuation_start_method, *continuation_yield_method;
+
+// Runs the start method, or what `chunk` holds, until that ends or yields. Afterwards `chunk` holds any parked frames.
+MUST_CHECK bool continuation_run(Thread *t, Handle continuation, Handle chunk, bool is_virtual_thread);
 // t->top is the native method's frame, and the interpreter made the call. Unless it is pinned, the method returns to
 // continuation_run, and returns to its real caller, with NOT_PINNED, when the continuation next runs.
 MUST_CHECK bool continuation_yield(Thread *t, PinReason *reason);
+// The same from any native method, for a thread that is not pinned. The waiter is resumed when the frames are back.
+// False, with nothing thrown, if the heap is full.
+bool continuation_suspend(Thread *t, VirtualWaiter *waiter);
 // For yielding all that lies above and in `mount`. Never polls.
 PinReason continuation_pin_reason(const Thread *t, const Mount *mount);
 

@@ -208,6 +208,7 @@ static void abandon_frames(const Deopt *deopt) {
     for (uint32_t i = 0; i < deopt->held_lock_count; i++)
         monitor_exit_top(deopt->thread);
     deopt->thread->top = deopt->caller;
+    deopt->thread->lock_is_owed = false;
 }
 
 static void blame(const Deopt *deopt, DeoptReason reason) {

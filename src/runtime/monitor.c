@@ -6,6 +6,7 @@
 #include "os/machine.h"
 #include "runtime/park.h"
 #include "runtime/throw.h"
+#include "runtime/virtual_monitor.h"
 #include "threads/safepoint.h"
 
 enum { BUCKET_COUNT = 256, SPIN_ROUNDS = 8 };
@@ -55,8 +56,10 @@ static ALWAYS_INLINE bool header_set_if(Object *object, bool is_locked, uint32_t
     return false;
 }
 
+bool monitor_mark_contended(Object *object) { return header_set_if(object, true, HEADER_CONTENDED); }
+
 // Each round waits twice as long as the last, so that the owner mostly has the object's cache line to itself.
-static bool spin_for_lock(Object *object, uint32_t bits) {
+bool monitor_spin_for_lock(Object *object, uint32_t bits) {
     static uint32_t processors;
     if (!LOAD_RELAXED(processors))
         STORE_RELAXED(processors, os_processor_count());
@@ -78,14 +81,14 @@ static Object *acquire_queueing(Thread *t) {
             thread_take_event(t, &t->wakeup, WAIT_FOREVER);
         Object *object = ref_object(place->object);
         bool was_woken = place->state == MONITOR_WOKEN;
-        if (spin_for_lock(object, HEADER_LOCKED | (was_woken && place->has_followers ? HEADER_CONTENDED : 0))) {
+        if (monitor_spin_for_lock(object, HEADER_LOCKED | (was_woken && place->has_followers ? HEADER_CONTENDED : 0))) {
             *place = (MonitorQueueing){.state = MONITOR_UNQUEUED};
             park_set_status(t, STATUS_RUNNABLE);
             return object;
         }
         Bucket *bucket = bucket_of(object);
         LOCKED(&bucket->mutex);
-        if (header_set_if(object, true, HEADER_CONTENDED)) {
+        if (monitor_mark_contended(object)) {
             queue_insert(&bucket->entering, t, MONITOR_ENTERING, was_woken);
             park_set_status(t, STATUS_BLOCKED);
         }
@@ -105,6 +108,7 @@ static NO_INLINE void release_contended(Object *object) {
     mutex_unlock(&bucket->mutex);
     if (heir)
         event_set(&heir->wakeup);
+    virtual_monitor_wake(object);
 }
 
 static ALWAYS_INLINE void release(Object *object) {
@@ -115,6 +119,13 @@ static ALWAYS_INLINE void release(Object *object) {
                                         __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))
             return;
     release_contended(object);
+}
+
+void monitor_release_lock(Object *object) { release(object); }
+
+Object *monitor_block_for_lock(Thread *t, Object *object) {
+    t->queueing.object = object_ref(object);
+    return acquire_queueing(t);
 }
 
 static LockEntry *latest_entry(const Thread *t, const Object *object) {
@@ -141,8 +152,7 @@ static ALWAYS_INLINE LockEntry acquire(Thread *t, Object *object) {
         return (LockEntry){object_ref(object), false};
     if (monitor_is_held(t, object))
         return (LockEntry){object_ref(object), true};
-    t->queueing.object = object_ref(object);
-    return (LockEntry){object_ref(acquire_queueing(t)), false};
+    return (LockEntry){object_ref(monitor_block_for_lock(t, object)), false};
 }
 
 void monitor_enter(Thread *t, Object *object) {
@@ -225,6 +235,8 @@ bool monitor_wait(Thread *t, Handle object, int64_t millis) {
         return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "timeout value is negative");
     TRY(require_owner(t, deref(object)));
     TRY(park_check_interrupt(t, NULL));
+    if (t->mount && virtual_monitor_wait(t, object, millis))
+        return true;
     int64_t deadline = millis ? deadline_after(millis, NANOS_PER_MILLI) : WAIT_FOREVER;
     Bucket *bucket = bucket_of(deref(object));
     t->queueing.object = *object.slot;
@@ -252,7 +264,9 @@ bool monitor_notify(Thread *t, Object *object, bool all) {
     LOCKED(&bucket->mutex);
     Thread *waiter = queue_find(bucket->waiting.first, object);
     if (waiter)
-        header_set_if(object, true, HEADER_CONTENDED);
+        monitor_mark_contended(object);
+    if (all || !waiter)
+        virtual_monitor_notify(object, all);
     while (waiter) {
         Thread *next = all ? queue_find(waiter->queueing.next, object) : NULL;
         queue_remove(&bucket->waiting, waiter);

@@ -28,3 +28,10 @@ MUST_CHECK bool monitor_notify(Thread *t, Object *object, bool all);
 
 // At a safepoint: the thread that has the object locked, or NULL.
 Thread *monitor_owner(const Object *object);
+
+// For virtual_monitor.c. These work on the header alone, and leave the lock stack as it is. Only the last one polls.
+bool monitor_spin_for_lock(Object *object, uint32_t bits);
+// False if the object is not locked.
+bool monitor_mark_contended(Object *object);
+void monitor_release_lock(Object *object);
+Object *monitor_block_for_lock(Thread *t, Object *object);

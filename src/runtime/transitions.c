@@ -9,6 +9,7 @@
 #include "runtime/native.h"
 #include "runtime/objects.h"
 #include "runtime/throw.h"
+#include "runtime/virtual_monitor.h"
 #include "threads/safepoint.h"
 
 Gates gates;
@@ -132,8 +133,7 @@ Transfer slow_path_new_array(Thread *t, Value argument) {
 }
 
 Transfer slow_path_monitor_enter(Thread *t, Value argument) {
-    monitor_enter(t, value_object(argument));
-    return carry_on(t, NULL);
+    return monitor_enter_or_owe(t, value_object(argument)) ? carry_on(t, NULL) : exit_of(EXIT_DEOPTIMIZE, (Value){0});
 }
 
 Transfer slow_path_monitor_exit(Thread *t, Value argument) {

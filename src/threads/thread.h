@@ -77,6 +77,7 @@ struct Thread {
 
     struct Mount *mount;     // the innermost running continuation, or NULL
     const Value *walk_limit; // where the frames of the virtual thread that it carries end, or NULL
+    bool lock_is_owed;       // see runtime/virtual_monitor.h
 
     Value *stack_base;        // just above the Java stack's highest word
     uintptr_t stack_floor;    // JAVA_STACK_SLACK above its lowest
