@@ -66,6 +66,7 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, use_intrinsics, "InlineIntrinsics", true, "Use the compiler's own forms of library methods")            \
     X(Flag, escape_analysis, "DoEscapeAnalysis", true, "Leave out objects that don't escape")                       \
     X(Flag, optimize_loops, "OptimizeLoops", true, "Move work and range checks out of loops")                       \
+    X(Flag, use_vector_loops, "UseSuperWord", true, "Run simple loops with vector instructions")                    \
     X(Number, first_compilation, "CIStart", 0, "Skip the compilations numbered below this")                         \
     X(Number, last_compilation, "CIStop", -1, "Skip the compilations numbered above this")                          \
     X(Text, print_ir, "PrintIR", NULL, "Print the IR of methods whose Class::name holds this text")                 \

@@ -5,8 +5,8 @@
 #include "jit/cfg.h"
 
 enum { MAX_NODES = 120000, MAX_OBJECTS = 4000, STRESS_PERIOD = 1021 };
-// While building, before the exits of a loop are known.
-static const float GUESSED_TRIPS = 8;
+// A loop counts for no more trips than these, or its rarest paths would seem worth inlining.
+static const float MAX_TRIPS = 32;
 
 void build_fail(Builder *b, const char *why) {
     if (b->emitter.reachable)
@@ -223,7 +223,10 @@ void build_jump(Builder *b, uint32_t bci) {
     Scope *scope = b->scope;
     if (!b->emitter.reachable)
         return;
-    uint32_t target = method_shape_successor(scope->code_block, bci)->id;
+    const Block *successor = method_shape_successor(scope->code_block, bci);
+    uint32_t target = successor->id;
+    for (const Loop *left = scope->code_block->loop; left && !loop_contains(left, successor); left = left->parent)
+        b->emitter.block->frequency *= MAX(left->trips / MAX_TRIPS, 1);
     if (scope->headers[target]) {
         jump_back(b, scope->headers[target]);
     } else {
@@ -268,12 +271,15 @@ static void begin_loop(Builder *b) {
     Node *jump = append_goto(b, preheader, header);
     if (!broker_has_trapped(scope->method, bci, DEOPT_LOOP_GUESS))
         jump->state = build_state_at(b, bci, scope->frame.depth);
-    header->frequency = preheader->frequency * GUESSED_TRIPS;
+    Loop *loop = scope->code_block->loop;
+    if (loop->trips == 0)
+        loop->trips = method_shape_trips(scope->shape, loop);
+    header->frequency = preheader->frequency * MIN(loop->trips, MAX_TRIPS);
     emitter_enter(&b->emitter, header, 1);
     emitter_forget_memory(&b->emitter, ALL_ALIASES);
 
     bool *written = ARENA_ARRAY(b->graph->arena, bool, local_count(scope) + 1);
-    method_shape_find_writes(scope->shape, scope->code_block->loop, written);
+    method_shape_find_writes(scope->shape, loop, written);
     const uint8_t *kinds = method_shape_locals(scope->shape, bci);
     for (uint32_t slot = 0; slot < local_count(scope) + scope->frame.depth; slot++) {
         Node **value = &scope->frame.values[slot];

@@ -15,4 +15,8 @@ void cfg_find_loop_writes(Graph *graph);
 
 // Whether every trip round the loop passes through the block.
 bool loop_always_runs(const Loop *loop, const Block *block);
+// True for NULL.
+static inline bool loop_is_invariant(const Loop *loop, const Node *node) {
+    return !node || !node->block || !loop_contains(loop, node->block);
+}
 static inline Block *loop_preheader(const Loop *loop) { return loop->header->predecessors.items[0]; }

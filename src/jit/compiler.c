@@ -35,6 +35,10 @@ static void optimise(Graph *graph) {
     }
     tidy(graph, "simplifying");
     finish_graph(graph);
+    if (options.use_vector_loops && graph->loops.count) {
+        loops_vectorise(graph);
+        dead_code_remove(graph);
+    }
     if (TAMP_CHECKED)
         ir_check(graph, "finishing");
 }

@@ -80,6 +80,20 @@ int32_t helper_bytes_equal(Ref a, Ref b, int32_t length) {
     return first_difference(bytes_of(a), bytes_of(b), (size_t)length) >= (size_t)length;
 }
 
+int32_t helper_mismatch(Ref a, int64_t a_offset, Ref b, int64_t b_offset, int32_t count, int32_t log2_size) {
+    enum { STRIDE = 256 };
+    const uint8_t *x = (const uint8_t *)((uintptr_t)ref_object(a) + (uintptr_t)a_offset);
+    const uint8_t *y = (const uint8_t *)((uintptr_t)ref_object(b) + (uintptr_t)b_offset);
+    size_t size = (size_t)count << log2_size;
+    size_t at = 0;
+    while (size - at >= STRIDE && memcmp(x + at, y + at, STRIDE) == 0)
+        at += STRIDE;
+    at += first_difference(x + at, y + at, align_down(size - at, sizeof(uint64_t)));
+    while (at < size && x[at] == y[at])
+        at++;
+    return at < size ? (int32_t)(at >> log2_size) : -1;
+}
+
 int32_t helper_compare_latin1(Ref a, Ref b) {
     int32_t a_length = array_length(ref_object(a));
     int32_t b_length = array_length(ref_object(b));

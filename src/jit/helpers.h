@@ -30,6 +30,8 @@ void helper_copy_primitives(Ref source, int32_t source_index, Ref target, int32_
 void helper_copy_references(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t count);
 // The arrays have one length.
 int32_t helper_bytes_equal(Ref a, Ref b, int32_t length);
+// The first element that differs, or -1. The places are as Unsafe gives them.
+int32_t helper_mismatch(Ref a, int64_t a_offset, Ref b, int64_t b_offset, int32_t count, int32_t log2_size);
 // As String.compareTo.
 int32_t helper_compare_latin1(Ref a, Ref b);
 // As String.hashCode.

@@ -171,7 +171,8 @@ static bool refers_to(Builder *b, const Call *call, UNUSED int variant) {
 }
 
 static bool keep_alive(Builder *b, const Call *call, UNUSED int variant) {
-    emit(&b->emitter, NODE(b->graph, IR_KEEP_ALIVE, VALUE_NONE, call->arguments[0]));
+    if (!node_is(call->arguments[0], IS_CONSTANT))
+        emit(&b->emitter, NODE(b->graph, IR_KEEP_ALIVE, VALUE_NONE, call->arguments[0]));
     return intrinsic_result(b, call, NULL);
 }
 

@@ -216,10 +216,18 @@ static bool to_bytes(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, bytes);
 }
 
+// A result of -1 says that no elements are left unchecked.
+static bool mismatch(Builder *b, const Call *call, UNUSED int variant) {
+    Node **in = call->arguments;
+    return intrinsic_result(b, call,
+                            LEAF_CALL(b, helper_mismatch, 0, VALUE_I32, in[0], in[1], in[2], in[3], in[4], in[5]));
+}
+
 const Intrinsic array_intrinsics[] = {
     {"java/lang/System", "arraycopy", "(", array_copy, 0},
     {"java/lang/Object", "clone", "()", clone_object, 0},
     {"java/lang/reflect/Array", "newArray", "(", new_array, 0},
+    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(", mismatch, 0},
     {"java/lang/StringUTF16", "getChar", "([BI)", get_char, 0},
     {"java/lang/StringUTF16", "putChar", "([BII)", put_char, 0},
     {"java/lang/StringUTF16", "getChars", "([BII[CI)", get_chars, 0},

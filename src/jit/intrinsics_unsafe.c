@@ -20,8 +20,8 @@ static Node *access_node(Builder *b, const Call *call, IrOp op, BasicType type, 
     node->stamp = stamp_of_type(type == TYPE_BOOLEAN ? TYPE_INT : type, NULL);
     // Memory outside the heap overlaps no field, so any array's alias will do for it.
     Class *klass = base->op == IR_CONSTANT ? library.arrays[TYPE_BYTE] : stamp_at(b->emitter.block, base).klass;
-    bool is_in_array =
-        klass && class_is_array(klass) && (base->op == IR_CONSTANT || stamp_at(b->emitter.block, base).non_null);
+    bool is_in_array = klass && class_is_array(klass) &&
+                       (klass == library.arrays[TYPE_BYTE] || stamp_at(b->emitter.block, base).non_null);
     if (is_in_array && (type == TYPE_REFERENCE) == (klass->element_type == TYPE_REFERENCE))
         node->access.alias = alias_of_array(klass->element_type);
     return node;

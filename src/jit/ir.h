@@ -19,6 +19,7 @@ typedef struct Method Method;
 typedef struct Node Node;
 typedef struct Block Block;
 typedef struct Fact Fact;
+typedef struct VectorLoop VectorLoop;
 typedef struct Broker Broker;
 
 typedef enum { VALUE_NONE, VALUE_I32, VALUE_I64, VALUE_F32, VALUE_F64, VALUE_REF } ValueType;
@@ -143,7 +144,10 @@ struct Node {
         Access access;
         struct {
             Method *method;
-            void (*function)(void);
+            union {
+                void (*function)(void);
+                const VectorLoop *vector_loop;
+            };
             uint64_t writes; // of a leaf: a bit for each alias
         } call;
         struct {
@@ -166,6 +170,7 @@ typedef struct Loop {
     Block *last;    // the loop is the blocks from header to last
     uint32_t depth; // 1 for an outermost loop
     bool has_inner_loop;
+    float trips;     // in a graph of bytecode: on average, once the builder has asked
     uint64_t writes; // a bit for each alias
 } Loop;
 

@@ -79,6 +79,7 @@ enum {
     X(CALL_COMPUTED, IR_JAVA_CALL) /* arguments, then the Method * to call */                                          \
     X(CALL_RUNTIME, IR_JAVA_CALL)  /* call.function(Thread *, up to 5 integers or refs); throws if it leaves an exception pending */ \
     X(CALL_LEAF, IS_CALL)          /* call.function(up to 6 integers or refs, and 3 floats); never collects or throws */ \
+    X(VECTOR_LOOP, IS_CALL)        /* call.vector_loop: see vector_loop.h */                                           \
     X(GOTO, ENDS_BLOCK)                                                                                                \
     X(IF, ENDS_BLOCK | HAS_TEST)   /* a, b: to successor 0 if the test holds, else to 1 */                             \
     X(SWITCH, ENDS_BLOCK)          /* i32: by `cases`; the default is successor 0 */                                   \

@@ -34,13 +34,9 @@ typedef struct {
     bool changed;
 } Hoister;
 
-static bool is_invariant(const Loop *loop, const Node *node) {
-    return !node || !node->block || !loop_contains(loop, node->block);
-}
-
 static bool inputs_are_invariant(const Loop *loop, const Node *node) {
     for (uint32_t i = 0; i < node->input_count; i++)
-        TRY(is_invariant(loop, node->inputs[i]));
+        TRY(loop_is_invariant(loop, node->inputs[i]));
     return true;
 }
 
@@ -99,8 +95,8 @@ static Linear linear_form(const Loop *loop, Node *node) {
         Node *b = node_resolve(form.variable->inputs[1]);
         if (b->op == IR_CONSTANT)
             form.constant += b->bits;
-        else if (!form.invariant && is_invariant(loop, a) != is_invariant(loop, b))
-            form.invariant = is_invariant(loop, a) ? a : b;
+        else if (!form.invariant && loop_is_invariant(loop, a) != loop_is_invariant(loop, b))
+            form.invariant = loop_is_invariant(loop, a) ? a : b;
         else
             break;
         form.variable = form.invariant == a ? b : a;
@@ -123,7 +119,7 @@ static int32_t step_of(const Loop *loop, const Node *node) {
 }
 
 static bool match_loop_test(Hoister *h, Block *body, Comparison c) {
-    TRY(c.a->type == VALUE_I32 && is_invariant(h->loop, c.b));
+    TRY(c.a->type == VALUE_I32 && loop_is_invariant(h->loop, c.b));
     Linear form = linear_form(h->loop, c.a);
     int32_t step = step_of(h->loop, form.variable);
     TRY(step && !form.invariant && form.scale == 1 && form.constant == (int16_t)form.constant);
@@ -195,7 +191,7 @@ static bool predicate_range_check(Hoister *h, const Node *guard) {
     Graph *graph = h->emitter.graph;
     Comparison c = comparison_of_node(guard);
     TRY(test->body && block_dominates(test->body, guard->block) && c.a->type == VALUE_I32 &&
-        is_invariant(h->loop, c.b));
+        loop_is_invariant(h->loop, c.b));
     bool checks_sign = c.test.condition == COND_GREATER_EQUAL && node_is_constant(c.b, 0);
     TRY(checks_sign || c.test.condition == COND_BELOW || c.test.condition == COND_LESS);
     Linear index = linear_form(h->loop, c.a);

@@ -6,6 +6,9 @@
 // Copying blocks to give each loop one entry stops at this multiple of their first number.
 enum { MAX_GROWTH = 4 };
 
+// For a loop with no profile.
+static const float GUESSED_TRIPS = 8;
+
 typedef struct {
     MethodShape *shape;
     Block **block_at; // by bci
@@ -180,6 +183,27 @@ Block *method_shape_successor(const Block *block, uint32_t bci) {
     if (successor->bci == bci)
         return successor;
     return NULL;
+}
+
+float method_shape_trips(const MethodShape *shape, const Loop *loop) {
+    float runs = 0;
+    float exits = 0;
+    for (uint32_t id = loop->header->id; id <= loop->last->id; id++) {
+        const Block *block = shape->blocks->blocks.items[id];
+        Instruction last = instruction_decode(shape->code.bytecode, block->bci);
+        while (!shape->starts_block[last.bci + last.length])
+            last = instruction_decode(shape->code.bytecode, last.bci + last.length);
+        if (opcode_info[last.opcode].flags != OPCODE_BRANCHES)
+            continue;
+        BranchProfile counts = broker_branch_counts(shape->method, last.bci);
+        if (block->loop == loop)
+            runs = MAX(runs, (float)counts.taken + (float)counts.not_taken);
+        if (!loop_contains(loop, method_shape_successor(block, (uint32_t)last.operand)))
+            exits += (float)counts.taken;
+        if (!loop_contains(loop, method_shape_successor(block, last.bci + last.length)))
+            exits += (float)counts.not_taken;
+    }
+    return runs > 0 ? MAX(runs / MAX(exits, 1), 1) : GUESSED_TRIPS;
 }
 
 void method_shape_find_writes(const MethodShape *shape, const Loop *loop, bool *written) {

@@ -23,6 +23,8 @@ MethodShape *method_shape_new(Arena *arena, Method *method, int32_t osr_bci);
 const uint8_t *method_shape_locals(MethodShape *shape, uint32_t bci);
 // NULL if there is no such edge.
 Block *method_shape_successor(const Block *block, uint32_t bci);
+// How often the loop's header has run for each time that the loop was left.
+float method_shape_trips(const MethodShape *shape, const Loop *loop);
 // Sets written[N] for each local N that the loop stores to.
 void method_shape_find_writes(const MethodShape *shape, const Loop *loop, bool *written);
 

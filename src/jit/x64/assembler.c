@@ -167,17 +167,24 @@ void asm_unary(Assembler *a, X64Opcode opcode, Width width, Operand operand) {
     encode(a, encodings[opcode], width, encodings[opcode].extension, operand, 0);
 }
 
-void asm_vex(Assembler *a, X64Opcode opcode, Width width, Register reg, Register extra, Operand operand) {
-    Encoding encoding = encodings[opcode];
+void asm_vex_vector(Assembler *a, VexOpcode encoding, Width width, bool is_wide, Register reg, Register extra,
+                    Operand operand) {
     uint32_t bits = extension_bits(width, reg, operand);
     uint32_t prefix = encoding.prefix == 0x66 ? 1 : encoding.prefix == 0xf3 ? 2 : encoding.prefix == 0xf2 ? 3 : 0;
     make_room(a, LONGEST_INSTRUCTION);
     put(a, 0xc4);
     put(a, (~bits & 7) << 5 | encoding.map);
-    put(a, (bits & 8) << 4 | (~extra & 15) << 3 | prefix);
+    put(a, (bits & 8) << 4 | (~extra & 15) << 3 | is_wide << 2 | prefix);
     put(a, encoding.opcode);
     put_operands(a, reg, operand, 0);
 }
+
+void asm_vex(Assembler *a, X64Opcode opcode, Width width, Register reg, Register extra, Operand operand) {
+    Encoding encoding = encodings[opcode];
+    asm_vex_vector(a, (VexOpcode){encoding.prefix, encoding.map, encoding.opcode}, width, false, reg, extra, operand);
+}
+
+void asm_clear_upper_lanes(Assembler *a) { asm_data(a, (const uint8_t[]){0xc5, 0xf8, 0x77}, 3); }
 
 // `opcode` is that of the wide form; the byte form's is one less.
 static void encode_with_immediate(Assembler *a, uint8_t opcode, Width width, uint32_t reg, Operand operand,

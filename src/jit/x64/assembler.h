@@ -80,6 +80,14 @@ void asm_op(Assembler *a, X64Opcode opcode, Width width, Register reg, Operand o
 void asm_op_imm8(Assembler *a, X64Opcode opcode, Register reg, Operand operand, uint8_t immediate);
 void asm_unary(Assembler *a, X64Opcode opcode, Width width, Operand operand);
 void asm_vex(Assembler *a, X64Opcode opcode, Width width, Register reg, Register extra, Operand operand);
+// Any instruction with a VEX prefix, on 32 bytes if `is_wide`. An immediate follows by asm_data.
+typedef struct {
+    uint8_t prefix, map, opcode;
+} VexOpcode;
+void asm_vex_vector(Assembler *a, VexOpcode encoding, Width width, bool is_wide, Register reg, Register extra,
+                    Operand operand);
+// Ends code that used 32-byte registers.
+void asm_clear_upper_lanes(Assembler *a);
 // For ADD to CMP in the table.
 void asm_op_imm(Assembler *a, X64Opcode opcode, Width width, Operand operand, int32_t immediate);
 // The same, with the immediate always in the last four bytes.

@@ -87,6 +87,8 @@ void x64_call(Emitter *e, const Instruction *instruction) {
     emit_arguments(e, instruction);
     if (node->op == IR_CALL_LEAF)
         emit_leaf_call(e, instruction);
+    else if (node->op == IR_VECTOR_LOOP)
+        x64_vector_loop(e->a, node);
     else if (node->op == IR_CALL_RUNTIME)
         emit_runtime_call(e, instruction);
     else

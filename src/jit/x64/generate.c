@@ -111,6 +111,7 @@ static InstructionEmitter *const emitters[IR_OP_COUNT] = {
     [IR_CALL_INTERFACE] = x64_call,
     [IR_CALL_COMPUTED] = x64_call,
     [IR_CALL_RUNTIME] = x64_call,
+    [IR_VECTOR_LOOP] = x64_call,
     [IR_CALL_LEAF] = x64_call,
     [IR_GOTO] = emit_edge,
     [IR_IF] = x64_if,

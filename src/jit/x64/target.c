@@ -6,13 +6,21 @@ const Register argument_registers[REGISTER_ARGUMENT_SLOTS] = {RDI, RSI, RDX, RCX
 
 static CpuFeatures features;
 
+static __attribute__((target("xsave"))) bool system_saves_wide_registers(void) {
+    enum { SSE_AND_AVX_STATE = 6 };
+    return (__builtin_ia32_xgetbv(0) & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE;
+}
+
 static void find_features(void) {
     unsigned eax, ebx, ecx, edx;
     if (__get_cpuid(1, &eax, &ebx, &ecx, &edx)) {
         features.has_sse41 = ecx & bit_SSE4_1;
         features.has_popcnt = ecx & bit_POPCNT;
+        features.has_avx2 = (ecx & bit_OSXSAVE) && system_saves_wide_registers();
     }
-    if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
+    bool has_leaf_7 = __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx);
+    features.has_avx2 &= has_leaf_7 && (ebx & bit_AVX2);
+    if (has_leaf_7) {
         features.has_bmi1 = ebx & bit_BMI;
         features.has_bmi2 = ebx & bit_BMI2;
     }

@@ -26,7 +26,7 @@ enum { NULL_PAGE_SIZE = 4096 };
 extern const Register argument_registers[REGISTER_ARGUMENT_SLOTS];
 
 typedef struct {
-    bool has_sse41, has_popcnt, has_lzcnt, has_bmi1, has_bmi2;
+    bool has_sse41, has_popcnt, has_lzcnt, has_bmi1, has_bmi2, has_avx2;
 } CpuFeatures;
 // Found at the first call, since CPUID is slow in a virtual machine.
 const CpuFeatures *cpu_features(void);
