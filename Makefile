@@ -65,6 +65,7 @@ docs: checked
 
 format:
 	@clang-format -i $(FILES)
+	@black --quiet $(PYTHON_SCRIPTS)
 
 tidy:
 	@JOBS=$(JOBS) scripts/tidy '$(JDK)' $(FILES)
@@ -74,7 +75,8 @@ lint:
 	@scripts/check-structure
 	@shellcheck $(SHELL_SCRIPTS)
 	@black --quiet --check --diff $(PYTHON_SCRIPTS)
-	@for script in $(PYTHON_SCRIPTS); do MYPYPATH=bench:tests mypy --no-error-summary $$script || exit 1; done
+	@export MYPYPATH=bench:tests:tests/command; mypy --no-error-summary $(filter tests/command/%,$(PYTHON_SCRIPTS)) && \
+	    for script in $(filter-out %.py,$(PYTHON_SCRIPTS)); do mypy --no-error-summary $$script || exit 1; done
 
 clean:
 	rm -rf build

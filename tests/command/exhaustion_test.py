@@ -10,8 +10,7 @@ from command_case import HERE, JDK, CommandCase
 class ExhaustionTest(CommandCase):
     def setUp(self) -> None:
         super().setUp()
-        javac = [JDK / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", self.scratch, HERE / "Exhaust.java"]
-        subprocess.run(javac, check=True)
+        subprocess.check_call([JDK / "bin/javac", "-d", self.scratch, HERE / "Exhaust.java"])
 
     def limited(self, limit: str, *arguments: str) -> subprocess.CompletedProcess[str]:
         return self.tamp("sh", "-c", f'ulimit {limit} && exec java "$@"', "sh", *arguments)

@@ -30,7 +30,7 @@ class HomeTest(CommandCase):
     def test_missing_and_unsupported_jdks(self) -> None:
         self.assert_refused(self.tamp("home", PATH="/nowhere"), "no JDK on PATH")
         self.assert_refused(self.tamp("home", self.scratch), "is not a JDK")
-        for version in ["1.8.0_392", "11.0.2", "21", "170"]:
+        for version in ["1.8.0_392", "11.0.2", "26", "170"]:
             self.assert_refused(self.tamp("home", self.fake_jdk(version)), f"is Java {version}, which Tamp cannot run")
 
     def test_java_home_is_the_fallback(self) -> None:
@@ -74,7 +74,7 @@ class HomeTest(CommandCase):
     def test_a_cache_that_others_can_write_is_not_used(self) -> None:
         (self.scratch / "tamp").mkdir()
         (self.scratch / "tamp").chmod(0o777)
-        self.assertRegex(self.output("home", TMPDIR=str(self.scratch)), r"/tamp-\d+/jdk-17-\w+$")
+        self.assertRegex(self.output("home", TMPDIR=str(self.scratch)), r"/tamp-\d+/jdk-\w+$")
 
 
 unittest.main()

@@ -70,7 +70,8 @@ class MonitoringTest(CommandCase):
         self.stock("jcmd", idle.pid, "GC.run")
         time.sleep(1)
         for report in [self.stock("jstat", "-gc", idle.pid), self.output("jstat", "-gc", str(idle.pid))]:
-            columns = dict(zip(*(line.split() for line in report.splitlines()), strict=True))
+            headings, values = (line.split() for line in report.splitlines())
+            columns = dict(zip(headings, values, strict=True))
             self.assertEqual(columns["FGC"], "1")
             self.assertGreater(float(columns["OU"]), 30)
         self.assertIn('sun.rt.javaCommand="Idle word"', self.stock("jcmd", idle.pid, "PerfCounter.print"))
@@ -93,7 +94,9 @@ class MonitoringTest(CommandCase):
         crash = self.tamp("java", "Faults", "crash")
         self.assertEqual((crash.returncode, crash.stdout), (-signal.SIGABRT, ""))
         self.assertRegex(crash.stderr, r"crashed with SIGSEGV at pc \w+, address 0x1230")
-        self.assertRegex(crash.stderr, r"(?s)Native frames:.* native_call\+.*at Faults.crash\(Faults.java:\d+\).*\"main\"")
+        self.assertRegex(
+            crash.stderr, r"(?s)Native frames:.* native_call\+.*at Faults.crash\(Faults.java:\d+\).*\"main\""
+        )
 
     def test_agents_that_cannot_load(self) -> None:
         includes = [f"-I{JDK}/include", f"-I{JDK}/include/linux"]
