@@ -242,9 +242,14 @@ static void visit_named(const CompiledCode *code, RefVisitor *visit, void *conte
             visit(&class_mirrors[named->index], context);
     }
     for (uint32_t i = 0; i < code->dependency_count; i++) {
-        const Class *depended_on = code->dependencies[i].dependency.context;
-        if (depended_on)
-            visit(&class_mirrors[depended_on->index], context);
+        const Dependency *dependency = &code->dependencies[i].dependency;
+        if (dependency->context)
+            visit(&class_mirrors[dependency->context->index], context);
+        const Class *answer = dependency->kind == DEPENDENCY_UNIQUE_CONCRETE ? dependency->concrete
+                              : dependency->kind == DEPENDENCY_UNIQUE_METHOD ? dependency->selected->holder
+                                                                             : NULL;
+        if (answer)
+            visit(&class_mirrors[answer->index], context);
     }
 }
 

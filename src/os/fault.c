@@ -70,6 +70,14 @@ void os_faults_setup(void (*report)(const Fault *fault)) {
         sigaction(kinds[i].signal, &action, &kinds[i].previous);
 }
 
+#if defined(__x86_64__)
+void os_fault_clear_register(Fault *fault, uint32_t number) {
+    static const int places[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
+                                 REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
+    ((ucontext_t *)fault->context)->uc_mcontext.gregs[places[number]] = 0;
+}
+#endif
+
 void os_fault_set_handler(bool (*handle)(Fault *fault)) { handler = handle; }
 
 // The VM's only long jump. It leaves nothing but `access`, which holds no resources.

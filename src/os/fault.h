@@ -17,6 +17,11 @@ void os_faults_setup(void (*report)(const Fault *fault));
 // The handler returns true to resume at fault->pc.
 void os_fault_set_handler(bool (*handle)(Fault *fault));
 
+#if defined(__x86_64__)
+// `number` is as instructions encode it.
+void os_fault_clear_register(Fault *fault, uint32_t number);
+#endif
+
 // Runs `access`, which only copies or changes memory. False if it touched a part of a mapped file that is gone.
 bool os_access_guarded(void (*access)(void *context), void *context);
 

@@ -40,7 +40,8 @@ static Transfer unwind(Thread *t) {
         CompiledFrame frame = compiled_frame_at(t->top);
         if (frame.site.landing_pad && frame.code->state != CODE_INVALID)
             return gates.resume(t, frame.slots, frame.code->space.start + frame.site.landing_pad, (Value){0});
-        if (frame.site.landing_pad || frame.site.deoptimizes_on_throw)
+        // A poll may throw too, though the compiler does not expect it to.
+        if (frame.site.landing_pad || frame.site.deoptimizes_on_throw || frame.site.kind == SITE_SLOW_PATH)
             return deoptimize_top(t, (Value){0});
         t->top = frame.slots + frame.code->description.frame_words;
     }

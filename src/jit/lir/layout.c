@@ -21,8 +21,9 @@ typedef struct {
 } Edge;
 
 static bool is_only_a_jump(const LirBlock *block) {
-    return block->block->last->op == IR_GOTO && block->instructions.count == 1 && !block->edge_moves.count &&
-           !block->phis.count && block->block->id && !block_is_loop_header(block->block);
+    TRY(block->block->last->op == IR_GOTO && block->instructions.count == 1 && !block->edge_moves.count);
+    FOR_EACH_ITEM(phi, block->phis) TRY(!value_is_stored_when_defined(*phi));
+    return block->block->id && !block_is_loop_header(block->block);
 }
 
 LirBlock *lir_destination(const Lir *lir, const Block *block) {

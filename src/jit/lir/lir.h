@@ -140,6 +140,9 @@ static inline bool instruction_is_call(const Instruction *instruction) { return 
 static inline LirValue *phi_input(const Lir *lir, const LirValue *phi, uint32_t predecessor) {
     return lir->value_of_node[phi->node->inputs[predecessor]->id];
 }
+static inline bool value_is_stored_when_defined(const LirValue *value) {
+    return value->stored_at_definition && value->defined_in != AT_HOME;
+}
 // Made at the first request.
 LirValue *lir_value(Lir *lir, Node *node);
 // The register that holds the value, or AT_HOME.

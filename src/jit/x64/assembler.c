@@ -308,6 +308,45 @@ void asm_call_outside(Assembler *a, const void *target) {
     put_patched_word(a, (AsmFixup){.kind = FIXUP_OUTSIDE, .address = target});
 }
 
+static uint32_t operand_bytes(const uint8_t *mod_rm) {
+    uint32_t mode = *mod_rm >> 6, has_sib = (*mod_rm & 7) == RSP;
+    bool has_no_base = mode == 0 && (mod_rm[has_sib] & 7) == RBP;
+    return 1 + has_sib + (has_no_base ? 4 : mode * mode);
+}
+
+// For an opcode of one byte.
+static uint32_t immediate_bytes(uint8_t opcode, uint32_t reg, bool is_16_bit) {
+    switch (opcode) {
+    case 0x6b:
+    case 0x80:
+    case 0x83:
+    case 0xc6: return 1;
+    case 0x69:
+    case 0x81:
+    case 0xc7: return is_16_bit ? 2 : 4;
+    case 0xf6: return reg == 0;
+    case 0xf7: return reg != 0 ? 0 : is_16_bit ? 2 : 4;
+    default: return 0;
+    }
+}
+
+MemoryInstruction asm_decode_access(const uint8_t *instruction) {
+    const uint8_t *at = instruction;
+    bool is_16_bit = false;
+    for (; *at == 0xf0 || *at == 0x66 || *at == 0xf2 || *at == 0xf3; at++)
+        is_16_bit |= *at == 0x66;
+    uint32_t rex = (*at & 0xf0) == 0x40 ? *at++ : 0, map = *at == 0x0f;
+    uint8_t opcode = at[map];
+    at += map + 1;
+    uint32_t reg = *at >> 3 & 7;
+    MemoryInstruction decoded = {(uint32_t)(at - instruction) + operand_bytes(at), NO_REGISTER};
+    decoded.length += map ? 0 : immediate_bytes(opcode, reg, is_16_bit);
+    for (X64Opcode row = X64_LOAD; row <= X64_MOVSXD; row++)
+        if (encodings[row].map == map && encodings[row].opcode == opcode && row != X64_STORE && row != X64_STORE8)
+            decoded.loaded = reg | (rex & 4) << 1;
+    return decoded;
+}
+
 uint32_t asm_offset_of(const Assembler *a, Label label) {
     AsmPlace place = a->labels.items[label.id - 1];
     REQUIRE(place.position != (uint32_t)UNBOUND);

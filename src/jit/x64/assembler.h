@@ -121,6 +121,13 @@ static inline void asm_jump(Assembler *a, Label target) { asm_jump_if(a, CC_ALWA
 void asm_jump_outside_if(Assembler *a, ConditionCode code, const void *target);
 void asm_call_outside(Assembler *a, const void *target);
 
+typedef struct {
+    uint32_t length;
+    Register loaded; // the integer register that it does nothing but fill, or NO_REGISTER
+} MemoryInstruction;
+// Reads back an instruction that this assembler made with a memory operand, other than one of a vector loop's.
+MemoryInstruction asm_decode_access(const uint8_t *instruction);
+
 // Ends the code, and returns its size.
 uint32_t asm_layout(Assembler *a);
 // The rest are for after asm_layout.

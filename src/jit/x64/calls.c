@@ -119,7 +119,7 @@ void x64_catch(Emitter *e, const Instruction *instruction) {
 
 void x64_return(Emitter *e, const Instruction *instruction) {
     if (instruction->use_count)
-        x64_load_use(e, RAX, &instruction->uses[USE_FIRST]);
+        x64_load_value_briefly(e, RAX, instruction->uses[USE_FIRST].value, register_of(instruction, USE_FIRST));
     x64_leave_frame(e);
     asm_return(e->a);
 }

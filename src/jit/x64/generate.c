@@ -128,7 +128,7 @@ static void emit_spill(Emitter *e, const LirValue *value, Register from) {
 }
 
 static void emit_definition(Emitter *e, const LirValue *value) {
-    if (value && value->stored_at_definition && value->defined_in != AT_HOME)
+    if (value && value_is_stored_when_defined(value))
         emit_spill(e, value, value->defined_in);
 }
 
@@ -140,11 +140,12 @@ static void emit_block(Emitter *e, const LirBlock *block) {
     FOR_EACH_ITEM(instruction, block->instructions) {
         FOR_EACH_ITEM(move, instruction->moves) {
             if (move->to != AT_HOME)
-                x64_load_value(e, move->to, move->value, move->from);
+                x64_load_value_briefly(e, move->to, move->value, move->from);
             else if (!move->value->stored_at_definition)
                 emit_spill(e, move->value, move->from);
         }
-        emitters[instruction->node->op](e, instruction);
+        bool is_load = instruction->variant == VARIANT_UNSIGNED_LOAD || instruction->variant == VARIANT_SIGNED_LOAD;
+        emitters[is_load ? IR_LOAD : instruction->node->op](e, instruction);
         emit_definition(e, instruction->result);
     }
 }

@@ -88,6 +88,8 @@ void x64_load_value(Emitter *e, Register to, const LirValue *value, uint32_t fro
 static inline void x64_load_use(Emitter *e, Register to, const Use *use) {
     x64_load_value(e, to, use->value, use->reg);
 }
+// The same, but it may change the flags.
+void x64_load_value_briefly(Emitter *e, Register to, const LirValue *value, uint32_t from);
 // Notes the word that starts `distance` bytes from here.
 void x64_relocation_at(Emitter *e, RelocationKind kind, int32_t distance);
 static inline void x64_relocation(Emitter *e, RelocationKind kind) {

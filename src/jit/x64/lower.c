@@ -61,6 +61,9 @@ static void survey(Lowering *lowering) {
 static bool is_integer_constant(const Node *node) { return node->op == IR_CONSTANT && !value_is_float(node->type); }
 static bool is_immediate(const Node *node) { return is_integer_constant(node) && fits_int32(node->bits); }
 static bool is_zero(const Node *node) { return is_integer_constant(node) && node->bits == 0; }
+static bool is_single_bit(const Node *node) {
+    return is_integer_constant(node) && __builtin_popcountll((uint64_t)node->bits) == 1;
+}
 static bool names_metadata(const Node *node) { return node->op == IR_CLASS || node->op == IR_CLASS_INDEX; }
 
 // Whether the instruction being made is all that needs the node.
@@ -179,7 +182,31 @@ static bool is_better_second(const Lowering *lowering, const Node *first, const 
            (info_of(lowering, second)->use_count == 1 && info_of(lowering, first)->use_count > 1);
 }
 
+// Whether `mask` keeps exactly the bits that a byte or short has in memory.
+static bool is_masked_load(const Lowering *lowering, const Node *load, const Node *mask) {
+    return is_immediate(mask) && is_foldable_load(lowering, load) && type_log2_size(load->access.type) < W32 &&
+           mask->bits == (type_log2_size(load->access.type) == W8 ? UINT8_MAX : UINT16_MAX);
+}
+
+static void lower_load_variant(Lowering *lowering, Node *load, uint8_t variant) {
+    lowering->instruction->variant = variant;
+    use_memory(lowering, load);
+}
+
+static void lower_conversion(Lowering *lowering, Node *node) {
+    Node *input = node->inputs[0];
+    bool widens = node->op == IR_CONVERT && input->type == VALUE_I32 && node->type == VALUE_I64;
+    if ((widens || node->op == IR_BIT_CAST) && is_memory_operand(lowering, input))
+        lower_load_variant(lowering, input, widens ? VARIANT_SIGNED_LOAD : VARIANT_UNSIGNED_LOAD);
+    else
+        use(lowering, USE_FIRST, input, NEEDS_REGISTER);
+}
+
 static void lower_binary(Lowering *lowering, Node *node) {
+    if (node->op == IR_AND && is_masked_load(lowering, node->inputs[0], node->inputs[1])) {
+        lower_load_variant(lowering, node->inputs[0], VARIANT_UNSIGNED_LOAD);
+        return;
+    }
     bool swaps = node_is(node, IS_COMMUTATIVE) && is_better_second(lowering, node->inputs[0], node->inputs[1]);
     Node *first = node->inputs[swaps], *second = node->inputs[!swaps];
     if (node->op == IR_ADD && !value_is_float(node->type) && lower_scaled_add(lowering, first, second))
@@ -224,8 +251,11 @@ static void lower_immediate_test(Lowering *lowering, Node *value, Node *constant
     Instruction *instruction = lowering->instruction;
     bool is_equality = instruction->test.condition <= COND_NOT_EQUAL;
     instruction->variant = VARIANT_IMMEDIATE_FIRST;
-    if (is_equality && is_zero(constant) && can_fold(lowering, value, IR_AND)) {
+    if (is_equality && can_fold(lowering, value, IR_AND) &&
+        (is_zero(constant) || (is_single_bit(constant) && constant == value->inputs[1]))) {
         fold(lowering, value);
+        if (!is_zero(constant))
+            instruction->test = test_negated(instruction->test);
         instruction->variant = VARIANT_BIT_TEST;
         constant = value->inputs[1];
         value = value->inputs[0];
@@ -329,6 +359,8 @@ static void lower_operands(Lowering *lowering, Node *node) {
     case IR_NEG:
     case IR_ABS:
     case IR_BYTE_SWAP: use_as_accumulator(lowering, node->inputs[0]); break;
+    case IR_CONVERT:
+    case IR_BIT_CAST: lower_conversion(lowering, node); break;
     case IR_COMPARE:
         use(lowering, USE_FIRST, node->inputs[0], NEEDS_REGISTER);
         use(lowering, USE_SECOND, node->inputs[1], NEEDS_REGISTER);

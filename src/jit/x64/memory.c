@@ -9,7 +9,9 @@ void x64_load(Emitter *e, const Instruction *instruction) {
     BasicType type = instruction->access->access.type;
     Operand address = x64_address(e, instruction, SCRATCH);
     x64_before_access(e, instruction);
-    if (type == TYPE_BYTE || type == TYPE_SHORT)
+    if (instruction->variant == VARIANT_SIGNED_LOAD)
+        asm_op(e->a, X64_MOVSXD, W64, result_of(instruction), address);
+    else if ((type == TYPE_BYTE || type == TYPE_SHORT) && instruction->variant == VARIANT_PLAIN)
         asm_op(e->a, type == TYPE_BYTE ? X64_MOVSX8 : X64_MOVSX16, W32, result_of(instruction), address);
     else
         asm_load(e->a, access_width(instruction), result_of(instruction), address);

@@ -19,10 +19,8 @@ static void emit_copy(Emitter *e, const Copy *copy, Register scratch) {
 
 static void emit_constant_copy(Emitter *e, const Copy *copy) {
     const Node *node = copy->value->node;
-    if (copy->to < XMM0 && node->op == IR_CONSTANT && node->bits == 0) {
-        asm_op(e->a, X64_XOR, W32, copy->to, in_register(copy->to));
-    } else if (copy->to < PLACE_SLOT) {
-        x64_load_value(e, copy->to, copy->value, AT_HOME);
+    if (copy->to < PLACE_SLOT) {
+        x64_load_value_briefly(e, copy->to, copy->value, AT_HOME);
     } else if (node->op == IR_CONSTANT && fits_int32(node->bits)) {
         asm_store_imm(e->a, width_of(node), place_operand(copy->to), (int32_t)node->bits);
     } else {

@@ -104,3 +104,10 @@ void x64_load_value(Emitter *e, Register to, const LirValue *value, uint32_t fro
         asm_load(e->a, width, to, home_operand(e, value));
     }
 }
+
+void x64_load_value_briefly(Emitter *e, Register to, const LirValue *value, uint32_t from) {
+    if (!register_is_vector(to) && value->node->op == IR_CONSTANT && value->node->bits == 0)
+        asm_op(e->a, X64_XOR, W32, to, in_register(to));
+    else
+        x64_load_value(e, to, value, from);
+}

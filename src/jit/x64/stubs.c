@@ -2,13 +2,11 @@
 // A stub that goes back to C does so with a Transfer in rax and rdx, and with Thread.top set.
 #include "base/options.h"
 #include "code/compiled_frame.h"
-#include "jit/x64/access_length.h"
 #include "jit/x64/target.h"
 #include "model/library.h"
 #include "os/code_memory.h"
-#include "os/fault.h"
+
 #include "runtime/transitions.h"
-#include <signal.h>
 
 TargetStubs target_stubs;
 static const void *entries[METHOD_LINK_TO_INTERFACE + 1];
@@ -403,27 +401,6 @@ static void make_method_handle_intrinsics(Builder *b) {
     jump_to_entry(a);
 }
 
-// A null check that faulted behaves as if it had called the stub, from one byte further on.
-static bool redirect_null_fault(Fault *fault) {
-    TRY(fault->signal == SIGSEGV && fault->address < NULL_PAGE_SIZE && code_expects_fault((const uint8_t *)fault->pc));
-    fault->stack_pointer -= WORD;
-    *(uintptr_t *)fault->stack_pointer = fault->pc + 1;
-    fault->pc = (uintptr_t)stubs.deoptimize;
-    return true;
-}
-
-// Only Unsafe can touch a mapped file that has been cut short. There is no site to deoptimise at, so the access is
-// skipped, and the thread throws at its next poll.
-static bool skip_lost_access(Fault *fault) {
-    TRY(fault->signal == SIGBUS && code_cache_owner((const void *)fault->pc));
-    fault->pc += x64_access_length((const uint8_t *)fault->pc);
-    current_thread->has_memory_fault = true;
-    STORE_RELAXED(current_thread->stack_limit, UINTPTR_MAX);
-    return true;
-}
-
-static bool handle_fault(Fault *fault) { return redirect_null_fault(fault) || skip_lost_access(fault); }
-
 void compiled_setup(void) {
     REQUIRE(class_table);
     code_cache_setup();
@@ -449,7 +426,7 @@ void compiled_setup(void) {
     FOR_EACH_ITEM(export, b.exports) *export->address = space.start + asm_offset_of(a, export->label);
     entries[METHOD_BYTECODE] = entries[METHOD_ABSTRACT] = stubs.interpret;
     entries[METHOD_LINK_TO_INTERFACE] = entries[METHOD_LINK_TO_VIRTUAL];
-    os_fault_set_handler(handle_fault);
+    x64_faults_setup();
     if (options.write_perf_map)
         os_name_code(space.start, space.size, "stubs");
 }

@@ -67,7 +67,12 @@ enum {
     VARIANT_BIT_TEST,        // a test of whether the two operands have a bit in common
     VARIANT_SCALED,          // an addition: first + second * 2^scale + offset
     VARIANT_UPDATE,          // a store: adds the first operand to what is in memory
+    VARIANT_UNSIGNED_LOAD,   // any operation that the load of its operand can do by itself
+    VARIANT_SIGNED_LOAD,
 };
+
+// Handles the signals that compiled code may raise.
+void x64_faults_setup(void);
 
 // Selects the instructions.
 void x64_lower(Lir *lir);

@@ -2,7 +2,6 @@
 #include "unit.h"
 
 #include "base/text.h"
-#include "jit/x64/access_length.h"
 #include "jit/x64/assembler.h"
 #include <capstone/capstone.h>
 
@@ -40,10 +39,6 @@ static size_t decode(Assembler *a, cs_insn **decoded) {
     size_t count = cs_disasm(decoder, code, size, ADDRESS, 0, decoded);
     assert_true(count > 0);
     assert_int_equal((*decoded)[count - 1].address + (*decoded)[count - 1].size, ADDRESS + size);
-    for (const cs_insn *instruction = *decoded; instruction < *decoded + count; instruction++)
-        for (uint32_t i = 0; i < instruction->detail->x86.op_count; i++)
-            if (instruction->detail->x86.operands[i].type == X86_OP_MEM)
-                assert_int_equal(x64_access_length(instruction->bytes), instruction->size);
     return count;
 }
 
@@ -117,6 +112,12 @@ static void check_row(X64Opcode opcode) {
     cs_insn *decoded;
     assert_int_equal(decode(&a, &decoded), 1);
     assert_memory_equal(decoded->mnemonic, rows[opcode].mnemonic, strlen(rows[opcode].mnemonic));
+    if (operand.kind == OPERAND_MEMORY && form != FORM_VEX_R_M_R && opcode < X64_ROUNDSS) {
+        MemoryInstruction access = asm_decode_access(code);
+        assert_int_equal(access.length, decoded->size);
+        if (strncmp(decoded->mnemonic, "mov", 3) == 0)
+            assert_int_equal(access.loaded, shape.operand_is_first || shape.reg == VECTOR ? NO_REGISTER : reg);
+    }
     const cs_x86_op *operands = decoded->detail->x86.operands;
     assert_operand(&operands[!shape.operand_is_first], operand, shape.operand);
     if (form != FORM_M)
@@ -135,6 +136,9 @@ static void every_row_decodes_to_its_operands(UNUSED void **state) {
 static void assert_listing(Assembler *a, const char *expected) {
     cs_insn *decoded;
     size_t count = decode(a, &decoded);
+    for (size_t i = 0; i < count; i++)
+        if (strchr(decoded[i].op_str, '['))
+            assert_int_equal(asm_decode_access(decoded[i].bytes).length, decoded[i].size);
     BUFFER(listing);
     for (size_t i = 0; i < count; i++)
         buffer_format(&listing, "%s%s%s; ", decoded[i].mnemonic, *decoded[i].op_str ? " " : "", decoded[i].op_str);
