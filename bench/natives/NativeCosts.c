@@ -1,10 +1,10 @@
-// The native half of NativeCosts.java.
+// The native half of NativeCosts.java and LaterCosts.java.
 #include <jni.h>
 #include <time.h>
 
-JNIEXPORT jlong JNICALL Java_NativeCosts_cpuNanos(JNIEnv *env, jclass cls) {
+JNIEXPORT jlong JNICALL Java_NativeCosts_cpuNanos(JNIEnv *env, jclass cls, jboolean of_all_threads) {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(of_all_threads ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID, &now);
     return now.tv_sec * 1000000000L + now.tv_nsec;
 }
 
@@ -36,4 +36,11 @@ JNIEXPORT void JNICALL Java_NativeCosts_repeatInC(JNIEnv *env, jobject self, jin
             jni->DeleteLocalRef(env, cls);
         }
     }
+}
+
+int sum(int a, int b) { return a + b; }
+
+void repeat(int (*function)(int, int), int count) {
+    while (count-- > 0)
+        function(count, 1);
 }

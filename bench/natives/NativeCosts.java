@@ -9,7 +9,7 @@ import java.util.Map;
 /** Prints the thread's CPU time for one operation that crosses into the VM or native code: the best of 9 rounds. */
 public class NativeCosts {
     interface Operation {
-        void repeat(int count) throws Exception;
+        void repeat(int count) throws Throwable;
     }
 
     static class Loader extends ClassLoader {
@@ -23,8 +23,9 @@ public class NativeCosts {
     public int field;
     static Object sink;
     static long total;
+    static boolean timesAllThreads;
 
-    static native long cpuNanos();
+    static native long cpuNanos(boolean ofAllThreads);
 
     static native int add(int a, int b);
 
@@ -45,17 +46,17 @@ public class NativeCosts {
         }
     }
 
-    static void measure(String name, int count, Operation operation) throws Exception {
+    static void measure(String name, int count, Operation operation) throws Throwable {
         long best = Long.MAX_VALUE;
         for (int round = 0; round < 9; round++) {
-            long start = cpuNanos();
+            long start = cpuNanos(timesAllThreads);
             operation.repeat(count);
-            best = Math.min(best, cpuNanos() - start);
+            best = Math.min(best, cpuNanos(timesAllThreads) - start);
         }
         System.out.printf("%s\t%.1f%n", name, (double) best / count);
     }
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws Throwable {
         System.loadLibrary("NativeCosts");
         NativeCosts self = new NativeCosts();
         int many = 200_000;
