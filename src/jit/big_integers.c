@@ -75,6 +75,7 @@ static bool subtract(Limb *difference, const Limb *x, const Limb *y, size_t coun
 void big_montgomery_multiply(Ref a, Ref b, Ref modulus, int32_t length, uint64_t inverse, Ref product) {
     Scratch scratch;
     size_t count = limb_count(length);
+    REQUIRE(count > 0);
     Limb *a_limbs = scratch_take(&scratch, 5 * count);
     Limb *b_limbs = read_limbs(a_limbs, a, length);
     Limb *modulus_limbs = read_limbs(b_limbs, b, length);

@@ -85,6 +85,11 @@ static void hoist(Hoister *h, Node *node) {
     // Its bounds may have rested on tests in the loop.
     if (node->type == VALUE_I32 && node->op != IR_LOAD)
         node->stamp = fold_range(h->emitter.block, node);
+    // Where the object may be no array, what is read as its length may be anything.
+    if (node->op == IR_LOAD && node->access.alias == ALIAS_FIXED) {
+        Class *klass = stamp_at(h->emitter.block, node->inputs[0]).klass;
+        node->stamp = klass && class_is_array(klass) ? node->stamp : stamp_of_type(TYPE_INT, NULL);
+    }
     h->changed = true;
 }
 

@@ -47,6 +47,14 @@ public class Loops {
         return sum;
     }
 
+    static int maybeArray(Object maybe, int index, int count) {
+        int sum = maybe.hashCode() & 0;
+        for (int i = 0; i < count && maybe instanceof int[] array; i++) {
+            sum += array[index];
+        }
+        return index < 0 ? -1 : sum;
+    }
+
     static synchronized double nest(Object lock) {
         double sum = 0;
         long wide = 1;
@@ -82,6 +90,8 @@ public class Loops {
         Show.value("aliased", () -> shrinking(both, both));
         Object[] things = {new Loops(), new long[] {9}, new long[0], "text", null};
         Warm.up("typed", i -> typed(things[i % things.length], 6));
+        Warm.up("maybe an array", i -> maybeArray(i % 4 == 0 ? (Object) 9 : new int[] {1, 2}, 1, 8));
+        Show.value("no array", () -> maybeArray(-1, -5, 8));
         Show.value("nest", () -> nest(things) + " " + Thread.holdsLock(things) + " " + Thread.holdsLock(Loops.class));
 
         Thread spinner = new Thread(() -> { while (!stop) {} });
