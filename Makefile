@@ -7,7 +7,6 @@ FILES ?= $(shell find src tests -name '*.[ch]')
 SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*(/sh|bash)$$' .ci bench scripts tests)
 PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run tests/conformance/run $(shell find bench tests -name '*.py')
 MAKEFLAGS += --no-print-directory
-export TAMP_ALLOW_UNDEFINED = $(ALLOW_UNDEFINED)
 
 .PHONY: release checked sanitized run test unit bench programs guava docs format tidy lint clean
 .PRECIOUS: build/%/build.ninja
@@ -18,7 +17,6 @@ release checked sanitized: %: build/%/build.ninja
 
 build/%/build.ninja:
 	@cmake -S . -B build/$* -G Ninja --log-level=WARNING -DTAMP_VARIANT=$* -DTAMP_JDK='$(JDK)' \
-	    -DCMAKE_C_LINKER_LAUNCHER='$(CURDIR)/scripts/link' \
 	    -DTAMP_PREFIX='$(CURDIR)/build$(if $(filter release,$*),,/$*)'
 
 # These go on in a second make, which sees a JDK that has only just been installed.

@@ -1,6 +1,7 @@
 """Archived code is installed where its evidence holds, and nowhere else."""
 
 import re
+import unittest
 
 from archive_case import ArchiveCase, compile_tree
 
@@ -30,3 +31,6 @@ class ArchivedCodeTest(ArchiveCase):
 
     def test_the_interpreter_alone_installs_none(self) -> None:
         self.assertEqual(self.installed("-Xint"), set())
+
+
+unittest.main()
