@@ -53,12 +53,13 @@ int32_t reflection_class_modifiers(Class *cls) {
     return LOAD_RELAXED(cls->source_modifiers) & ~KNOWN;
 }
 
-// Checks that the outer class lists the inner one as its member.
-static bool check_membership(Thread *t, Class *outer, const Class *inner) {
+// Checks that the outer class lists the inner one too, as a member or as a local class.
+static bool check_listed(Thread *t, Class *outer, const Class *inner, bool is_member) {
     Bytes table = inner_classes(outer);
     for (uint32_t i = 0; i < index_list_count(table); i++) {
         InnerClass entry = inner_class_at(table, i);
-        if (!entry_names(outer, entry.outer, outer) || !entry_names(outer, entry.inner, inner))
+        if (!(is_member ? entry_names(outer, entry.outer, outer) : !entry.outer) ||
+            !entry_names(outer, entry.inner, inner))
             continue;
         const Class *listed = reflection_pool_class(t, outer, entry.inner);
         if (!listed || listed == inner)
@@ -70,8 +71,11 @@ static bool check_membership(Thread *t, Class *outer, const Class *inner) {
 
 Object *reflection_declaring_class(Thread *t, Class *cls) {
     InnerClass entry = find_own_entry(cls);
-    Class *outer = entry.outer ? reflection_pool_class(t, cls, entry.outer) : NULL;
-    return outer && check_membership(t, outer, cls) ? class_mirror(outer) : NULL;
+    // A local class has no declaring class, but its enclosing class must exist and agree.
+    Bytes enclosing = entry.inner ? reflection_class_attribute(cls, TEXT("EnclosingMethod")) : (Bytes){0};
+    uint16_t index = entry.outer || !enclosing.data ? entry.outer : read_u16(enclosing.data);
+    Class *outer = index ? reflection_pool_class(t, cls, index) : NULL;
+    return outer && check_listed(t, outer, cls, entry.outer) && entry.outer ? class_mirror(outer) : NULL;
 }
 
 Object *reflection_simple_name(Thread *t, Class *cls) {
