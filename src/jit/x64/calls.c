@@ -16,6 +16,11 @@ static void emit_arguments(Emitter *e, const Instruction *instruction) {
         }
     }
     x64_parallel_copy(e, copies, count);
+    if (!node_is(instruction->node, IS_SAFEPOINT))
+        return;
+    for (const Copy *copy = copies; copy < copies + count; copy++)
+        if (copy->value->is_float)
+            asm_move(e->a, width_of(copy->value->node), argument_registers[copy->to - XMM0], copy->to);
 }
 
 static void emit_call_site(Emitter *e, const Instruction *instruction) {
@@ -93,16 +98,12 @@ void x64_call(Emitter *e, const Instruction *instruction) {
         emit_runtime_call(e, instruction);
     else
         emit_java_call(e, instruction);
-    if (instruction->result && instruction->result_next_use != NEVER_USED) {
-        bool is_c_float = node->op == IR_CALL_LEAF && instruction->result->is_float;
-        asm_move(e->a, width_of(node), result_of(instruction), is_c_float ? XMM0 : RAX);
-    }
+    if (instruction->result && instruction->result_next_use != NEVER_USED)
+        asm_move(e->a, width_of(node), result_of(instruction), instruction->result->is_float ? XMM0 : RAX);
 }
 
 void x64_parameter(Emitter *e, const Instruction *instruction) {
-    const Use *carrier = &instruction->uses[USE_FIRST];
-    asm_load(e->a, width_of(instruction->node), result_of(instruction),
-             carrier->value ? in_register(carrier->reg) : thread_argument((uint32_t)instruction->offset));
+    asm_load(e->a, width_of(instruction->node), result_of(instruction), thread_argument((uint32_t)instruction->offset));
 }
 
 void x64_loop_local(Emitter *e, const Instruction *instruction) {
@@ -118,8 +119,12 @@ void x64_catch(Emitter *e, const Instruction *instruction) {
 }
 
 void x64_return(Emitter *e, const Instruction *instruction) {
-    if (instruction->use_count)
-        x64_load_value_briefly(e, RAX, instruction->uses[USE_FIRST].value, register_of(instruction, USE_FIRST));
+    const Use *result = &instruction->uses[USE_FIRST];
+    if (result->value) {
+        Register reg = result->value->is_float ? XMM0 : RAX;
+        x64_load_value_briefly(e, reg, result->value, result->reg);
+        asm_move(e->a, width_of(result->value->node), RAX, reg);
+    }
     x64_leave_frame(e);
     asm_return(e->a);
 }

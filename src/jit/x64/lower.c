@@ -334,9 +334,7 @@ static void lower_call(Lowering *lowering, Node *node) {
     for (uint32_t i = 0; i < node->input_count; i++) {
         use(lowering, i, node->inputs[i], NEEDS_NOTHING);
         LirValue *value = instruction->uses[i].value;
-        Register reg = x64_next_argument(node, i, &cursor);
-        if (register_is_vector(reg) == value->is_float)
-            value->preferred = reg;
+        value->preferred = x64_next_argument(node, i, &cursor);
     }
 }
 
@@ -415,24 +413,17 @@ static uint32_t parameter_slot(const Method *method, uint32_t number) {
     return slots - 1;
 }
 
-// Returns whether an instruction must fetch the parameter: from the thread, or a float from an integer register.
+// Returns whether an instruction must fetch the parameter from the thread.
 static bool lower_parameter(Lowering *lowering, Node *node) {
     Lir *lir = lowering->lir;
     uint32_t slot = parameter_slot(lir->graph->method, (uint32_t)node->number);
     lowering->instruction->offset = (int32_t)slot;
     if (slot >= REGISTER_ARGUMENT_SLOTS)
         return true;
-    Node *carrier = node;
-    if (value_is_float(node->type)) {
-        carrier = arena_copy(lir->arena, node, sizeof(Node));
-        carrier->id = lir->graph->node_count++;
-        carrier->type = VALUE_I64;
-        use(lowering, USE_FIRST, carrier, NEEDS_REGISTER);
-    }
-    LirValue *value = lir_value(lir, carrier);
-    value->defined_in = argument_registers[slot];
+    LirValue *value = lir_value(lir, node);
+    value->defined_in = value->is_float ? XMM0 + slot : argument_registers[slot];
     LIST_PUSH_IN(lir->arena, lir->blocks[0].phis, value);
-    return carrier != node;
+    return false;
 }
 
 static void lower_phi(Lir *lir, LirBlock *block, Node *node) {
@@ -499,7 +490,7 @@ void x64_lower(Lir *lir) {
     lir->allocatable[0] = INTEGER_REGISTERS;
     lir->allocatable[1] = FLOAT_REGISTERS;
     lir->blocks = ARENA_ARRAY(lir->arena, LirBlock, graph->blocks.count);
-    lir->value_of_node = ARENA_ARRAY(lir->arena, LirValue *, graph->node_count + REGISTER_ARGUMENT_SLOTS);
+    lir->value_of_node = ARENA_ARRAY(lir->arena, LirValue *, graph->node_count);
     Lowering lowering = {.lir = lir, .infos = ARENA_ARRAY(lir->arena, NodeInfo, graph->node_count)};
     survey(&lowering);
     for (uint32_t id = graph->blocks.count; id-- > 0;)

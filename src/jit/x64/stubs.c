@@ -64,8 +64,10 @@ static void make_call_gate(Builder *b) {
     enter_from_c(a);
     asm_move(a, W64, RAX, RSI);
     asm_move(a, W64, R11, RDX);
-    for (int32_t slot = 0; slot < REGISTER_ARGUMENT_SLOTS; slot++)
+    for (int32_t slot = 0; slot < REGISTER_ARGUMENT_SLOTS; slot++) {
         asm_load(a, W64, argument_registers[slot], at(R11, -slot * WORD));
+        asm_load(a, W64, XMM0 + slot, at(R11, -slot * WORD));
+    }
     // The distance from the link frame, whose first word the call pushes.
     asm_load(a, W64, R10, THREAD_MEMBER(top));
     asm_op(a, X64_SUB, W64, R10, in_register(R11));
@@ -97,6 +99,7 @@ static void make_resume_gate(Builder *b) {
     enter_from_c(b->a);
     asm_move(b->a, W64, RSP, RSI);
     asm_move(b->a, W64, RAX, RCX);
+    asm_move(b->a, W64, XMM0, RCX);
     asm_push(b->a, RDX);
     asm_return(b->a);
 }
@@ -145,6 +148,7 @@ static void return_from_c(Builder *b) {
     asm_op_imm(a, X64_CMP, W32, THREAD_MEMBER(exception), 0);
     asm_jump_if(a, CC_NOT_EQUAL, threw);
     asm_load(a, W64, RSP, THREAD_MEMBER(top));
+    asm_move(a, W64, XMM0, RAX);
     asm_return(a);
     asm_bind(a, threw);
     leave_with(b, EXIT_UNWIND);

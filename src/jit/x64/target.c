@@ -43,5 +43,7 @@ Register x64_next_argument(const Node *call, uint32_t index, ArgumentCursor *cur
     if (call->op == IR_CALL_COMPUTED && index == call->input_count - 1U)
         return R11;
     cursor->slots += type == VALUE_I64 || type == VALUE_F64 ? 2 : 1;
-    return cursor->slots <= REGISTER_ARGUMENT_SLOTS ? argument_registers[cursor->slots - 1] : NO_REGISTER;
+    if (cursor->slots > REGISTER_ARGUMENT_SLOTS)
+        return NO_REGISTER;
+    return value_is_float(type) ? XMM0 + cursor->slots - 1 : argument_registers[cursor->slots - 1];
 }

@@ -22,7 +22,8 @@ _Static_assert((int)NO_REGISTER == (int)AT_HOME && (int)REGISTER_COUNT == (int)S
 // The first page is never mapped.
 enum { NULL_PAGE_SIZE = 4096 };
 
-// By argument slot, floats too. The first six are those of C. r10, r11 and r14 are left for stubs.
+// By argument slot. The first six are those of C. r10, r11 and r14 are left for stubs. A float in slot N is in xmmN as
+// well, and a float result in xmm0 as well as rax: compiled code reads the one, and stubs need to know only the other.
 extern const Register argument_registers[REGISTER_ARGUMENT_SLOTS];
 
 typedef struct {
