@@ -212,6 +212,8 @@ static Class *finish(Thread *t, Class *cls) {
     // The classes that Class itself needs get their mirrors when it does.
     uint32_t first = cls == library.classes.Class ? 1 : cls->index;
     for (uint32_t index = first; library.classes.Class && index <= cls->index; index++) {
+        if (!class_table[index]) // reserved by an archive
+            continue;
         if (!allocate_mirror(t, class_table[index])) {
             class_free(cls);
             throw_out_of_memory(t, "Java heap space");

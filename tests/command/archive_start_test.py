@@ -16,6 +16,9 @@ class StartTest(ArchiveCase):
         for flag in ("--add-modules=java.se", "--limit-modules=java.base", f"-Xbootclasspath/a:{self.scratch}"):
             self.assertFalse(self.uses_layer(flag), flag)
 
+    def test_it_starts_when_none_of_the_archived_classes_fits(self) -> None:
+        self.assertEqual(self.ask("once", "-XX:+BytecodeVerificationLocal"), self.ask("once"))
+
     def test_common_call_sites_run_no_bootstrap_method(self) -> None:
         self.class_path = str(self.write_jar("sites.jar", compile_tree("sites")))
         for flag, bootstraps in (("-XX:+UseDirectLinking", False), ("-XX:-UseDirectLinking", True)):
