@@ -8,6 +8,7 @@
 #define LOG_TOPICS(X) /* name, tags */ \
     X(GC, "gc")                        \
     X(GC_PHASES, "gc,phases")          \
+    X(GC_STATS, "gc,stats")            \
     X(GC_HEAP, "gc,heap")              \
     X(CDS, "cds")                      \
     X(CDS_CODE, "cds,code")            \

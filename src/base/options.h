@@ -32,6 +32,16 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, use_container_support, "UseContainerSupport", true, "Follow the limits of control groups")              \
     X(Number, thread_stack_kb, "ThreadStackSize", 1024, "A thread's stack in KB (-Xss)")                            \
     X(Number, gc_threads, "ParallelGCThreads", 0, "Collector threads; 0 follows the processors")                    \
+    X(Flag, use_concurrent_gc, "UseShenandoahGC", false, "Use the concurrent collector")                            \
+    X(Text, concurrent_mode, "ShenandoahGCMode", "satb", "Its mode: satb or traversal")                             \
+    X(Text, concurrent_heuristics, "ShenandoahGCHeuristics", "adaptive", "Stress: or aggressive")                   \
+    X(Number, concurrent_threads, "ConcGCThreads", 0, "Its threads; 0 is a quarter of them all")                    \
+    X(Number, garbage_threshold, "ShenandoahGarbageThreshold", -1, "Percent of garbage to move a region for")       \
+    X(Number, free_threshold, "ShenandoahFreeThreshold", -1, "Percent of the heap free to start a cycle")           \
+    X(Number, shortcut_limit, "SATBShortcutLimit", 50, "Times a store log is filtered and kept; 0 is no limit")     \
+    X(Number, max_log_flushes, "ShenandoahMaxSATBBufferFlushes", 5, "Flushes of logs before final mark")            \
+    X(Flag, fail_evacuation_a_lot, "ShenandoahOOMDuringEvacALot", false, "Stress: copies often find no room")       \
+    X(Flag, fail_allocation_a_lot, "ShenandoahAllocFailureALot", false, "Stress: cycles degenerate or fall back")   \
     X(Flag, alternate_fields, "AlternateFields", true, "Order fields so that runs of references merge")             \
     X(Flag, use_shape_table, "UseShapeTable", true, "Trace objects without reading their classes")                  \
     X(Flag, disable_explicit_gc, "DisableExplicitGC", false, "Ignore System.gc()")                                  \

@@ -1,5 +1,5 @@
 #include "gc/cards.h"
-#include "model/shape.h"
+#include "gc/scan.h"
 
 Barriers barriers;
 
@@ -15,16 +15,32 @@ void heap_copy_elements(const Object *source, int32_t source_index, Object *targ
                         int32_t count) {
     if (count == 0)
         return;
+    if (UNLIKELY(barriers.state)) {
+        bool is_backward = source == target && source_index < target_index;
+        for (int32_t done = 0; done < count; done++) {
+            int32_t i = is_backward ? count - 1 - done : done;
+            heap_store_element(target, target_index + i, heap_load_element(source, source_index + i));
+        }
+        return;
+    }
     size_t bytes = (size_t)count * sizeof(Ref);
     memmove(ARRAY_DATA(Ref, target) + target_index, ARRAY_DATA(const Ref, source) + source_index, bytes);
     note_stores(target, element_offset(target_index), bytes);
 }
 
+static void heal_slot(Ref *slot, UNUSED void *context) { barrier_load(slot); }
+
+static void log_slot(Ref *slot, UNUSED void *context) { barrier_before_store(slot, ref_object(*slot)); }
+
 void heap_copy_contents(const Object *source, Object *target) {
     Head head = object_head(source);
     Shape shape = header_shape(head.header);
     size_t end = object_hash_offset(source, head, shape);
+    if (UNLIKELY(barriers.state))
+        scan_object((Object *)source, shape, heal_slot, NULL);
     memcpy(target + 1, source + 1, end - sizeof(Object));
+    if (UNLIKELY(barriers.state))
+        scan_object(target, shape, log_slot, NULL);
     if (shape_has_references(shape))
         note_stores(target, 0, end);
 }

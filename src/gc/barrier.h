@@ -6,7 +6,25 @@
 
 enum { CARD_SHIFT = 9, CARD_DIRTY = 1 };
 
+// What a concurrent cycle needs of the program. It changes only in a pause.
+enum {
+    BARRIER_HEALS = 1 << 0,       // a slot may hold an object that has moved or is about to, which no load may return
+    BARRIER_LOGS_SLOTS = 1 << 1,  // a store logs the slot's address
+    BARRIER_LOGS_VALUES = 1 << 2, // a store logs the old value in the low half of an entry, and the new in the high
+    BARRIER_LOGS = BARRIER_LOGS_SLOTS | BARRIER_LOGS_VALUES,
+    BARRIER_REGION_SHIFT = 16, // from a Ref to its region
+};
+
+// For compiled code, below OS_LOW_LIMIT.
 typedef struct {
+    uint8_t state;
+    __attribute__((aligned(64))) bool is_evacuating[1 << (32 - BARRIER_REGION_SHIFT)]; // by region
+} BarrierTables;
+
+typedef struct {
+    uint8_t state;
+    bool is_concurrent;    // otherwise `state` is always 0; if so, cards mean nothing
+    BarrierTables *tables; // only then
     // After a reference is stored at address A, card_table[A >> CARD_SHIFT] is set to CARD_DIRTY. The table lies below
     // OS_LOW_LIMIT. For a field of an instance or mirror, A may be the object's own address instead; not for an
     // element. A store of null needs no mark, nor does a store to an object that came from the thread's buffer since it
@@ -16,20 +34,37 @@ typedef struct {
 
 extern Barriers barriers;
 
+// Defined by the concurrent collector, for a RUNNING thread.
+// Makes the slot hold its object's current address, and returns that.
+__attribute__((cold)) Ref barrier_heal(Ref *slot);
+// Comes just before the store, with no poll between them.
+__attribute__((cold)) void barrier_log(Ref *slot, Ref value);
+
+static inline Ref barrier_load(Ref *slot) {
+    return UNLIKELY(barriers.state & BARRIER_HEALS) ? barrier_heal(slot) : (Ref){LOAD_RELAXED(slot->bits)};
+}
+static inline void barrier_before_store(Ref *slot, const Object *value) {
+    if (UNLIKELY(barriers.state & BARRIER_LOGS))
+        barrier_log(slot, object_ref(value));
+}
+
 static inline Object *heap_load(const Object *object, size_t offset) {
-    return ref_object((Ref){LOAD_RELAXED(OBJECT_FIELD(uint32_t, object, offset))});
+    return ref_object(barrier_load(&OBJECT_FIELD(Ref, object, offset)));
 }
 static inline void heap_note_store(const Object *object, size_t offset) {
     barriers.card_table[((uintptr_t)object + offset) >> CARD_SHIFT] = CARD_DIRTY;
 }
 // A release store, so that an object's header is visible before the object is.
 static inline void heap_store(Object *object, size_t offset, const Object *value) {
+    barrier_before_store(&OBJECT_FIELD(Ref, object, offset), value);
     STORE_RELEASE(OBJECT_FIELD(uint32_t, object, offset), object_ref(value).bits);
     heap_note_store(object, offset);
 }
 // Sequentially consistent. Returns what the field held.
 static inline Object *heap_compare_exchange(Object *object, size_t offset, const Object *expected,
                                             const Object *value) {
+    barrier_load(&OBJECT_FIELD(Ref, object, offset));
+    barrier_before_store(&OBJECT_FIELD(Ref, object, offset), value);
     uint32_t found = object_ref(expected).bits;
     if (__atomic_compare_exchange_n(&OBJECT_FIELD(uint32_t, object, offset), &found, object_ref(value).bits, false,
                                     __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))

@@ -17,7 +17,8 @@ static const char *object_fault(const Object *object) {
 }
 
 static bool is_remembered(const Object *holder, const Ref *slot) {
-    return ref_region_kind(object_ref(holder)) != REGION_OLD || barriers.card_table[card_of(slot)] ||
+    return barriers.is_concurrent || ref_region_kind(object_ref(holder)) != REGION_OLD ||
+           barriers.card_table[card_of(slot)] ||
            (!shape_is_array(object_shape(holder)) && barriers.card_table[card_of(holder)]);
 }
 
@@ -50,6 +51,6 @@ static void check_old_region(uint32_t region, const char *when) {
 void heap_check(const char *when) {
     heap_walk(&(HeapWalk){.visit_slot = check_slot, .context = (void *)when});
     for (uint32_t region = regions.first; region < regions.end; region++)
-        if (regions.kinds[region] == REGION_OLD)
+        if (regions.kinds[region] == REGION_OLD && !barriers.is_concurrent)
             check_old_region(region, when);
 }

@@ -16,6 +16,8 @@ typedef struct {
 
 extern Marks marks;
 
+// Reserves the bitmaps, the first time. Null counts as marked.
+void marks_setup(void);
 // Marks from the roots, then leaves the references to mark_finish.
 void mark_heap(uint32_t worker_count);
 void mark_finish(void);

@@ -42,7 +42,7 @@ bool references_discover(uint32_t worker, Object *reference) {
     if (!is_discovering)
         return false;
     ReferenceKind kind = object_class(reference)->reference_kind;
-    if (kind == REFERENCE_FINAL && heap_load(reference, offsets.reference_next))
+    if (kind == REFERENCE_FINAL && LOAD_RELAXED(OBJECT_FIELD(uint32_t, reference, offsets.reference_next)))
         return false; // already handed over, and its referent awaits finalisation
     if (kind == REFERENCE_SOFT && OBJECT_FIELD(int64_t, reference, offsets.soft_reference_timestamp) >= soft_cutoff) {
         STORE_RELAXED(kept_soft, true);
@@ -67,6 +67,18 @@ static void find_dead(const Tracer *tracer, ReferenceKind kind, RefList *dead) {
         }
         LIST_FREE(*list);
     }
+}
+
+void references_preclean(const Tracer *tracer) {
+    for (uint32_t worker = 0; worker < workers_limit(); worker++)
+        for (ReferenceKind kind = REFERENCE_SOFT; kind <= REFERENCE_PHANTOM; kind++) {
+            RefList *list = &discovered[worker].lists[kind];
+            uint32_t kept = 0;
+            for (uint32_t i = 0; i < list->count; i++)
+                if (!tracer->survives(reference_referent(ref_object(list->items[i]))))
+                    list->items[kept++] = list->items[i];
+            list->count = kept;
+        }
 }
 
 static void hand_over(Object *reference) {

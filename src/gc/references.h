@@ -21,13 +21,15 @@ bool references_discover(uint32_t worker, Object *reference);
 bool references_kept_soft(void);
 
 typedef struct {
-    // Whether the trace has reached the slot's object, which is not null. If that has moved, the slot is updated.
+    // Whether the trace has reached the slot's object; null counts as reached. If that has moved, the slot is updated.
     bool (*survives)(Ref *slot);
     // Traces from the referents of these references.
     void (*revive)(const RefList *references);
     bool unloads_classes; // the slots of metadata are weak
 } Tracer;
 
+// Between traces, beside the program: forgets the references whose referents have been reached since.
+void references_preclean(const Tracer *tracer);
 // Once the trace has ended: clears references and weak slots, strongest first, and adds to the pending list.
 void references_process(const Tracer *tracer);
 

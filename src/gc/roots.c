@@ -14,6 +14,12 @@ static RootSet wanted;
 static Claims pieces;
 static LIST_OF(Thread *) threads;
 
+void roots_flag_unloadable_classes(void) {
+    for (uint32_t index = 1; index < class_index_end; index++)
+        if (class_table[index] && class_table[index]->layout && !class_is_permanent(class_table[index]))
+            shape_table[index].bits |= SHAPE_UNLOADABLE;
+}
+
 void roots_prepare(RootSet set) {
     wanted = set;
     threads.count = 0;
@@ -27,7 +33,7 @@ static void visit_mirrors(RefVisitor *visit, void *context) {
     for (uint32_t index = 1; set && index < class_index_end; index++) {
         if (!class_mirrors[index].bits)
             continue;
-        if (set == (ROOTS_MIRRORS | ROOTS_METADATA) || class_is_permanent(class_table[index]) == (set == ROOTS_MIRRORS))
+        if (set & (shape_table[index].bits & SHAPE_UNLOADABLE ? ROOTS_METADATA : ROOTS_MIRRORS))
             visit(&class_mirrors[index], context);
     }
 }

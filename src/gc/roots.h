@@ -15,6 +15,9 @@ typedef enum {
     ROOTS_ALL = ROOTS_FOR_COPYING | ROOTS_WEAK_HANDLES,
 } RootSet;
 
+// Before a marking that unloads classes. Any class that is defined later counts as permanent until the next call.
+void roots_flag_unloadable_classes(void);
+
 // In a pause, before the workers start.
 void roots_prepare(RootSet set);
 // Visits pieces until none is left. Together, the workers that call it visit each slot once. Slots may hold null.

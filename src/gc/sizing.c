@@ -123,13 +123,17 @@ void sizing_after_full(int64_t pause_nanos, bool was_requested) {
     give_back(!was_requested);
 }
 
+void sizing_after_cycle(size_t live_bytes, size_t eden_bytes, bool has_unloaded) {
+    state.live_bytes = MIN(live_bytes, capacity());
+    state.thrashing = 0;
+    sizing.eden_bytes = eden_bytes;
+    if (has_unloaded)
+        size_old(MIN_OLD_SLACK);
+}
+
 bool sizing_metadata_is_full(void) { return metaspace_used_bytes() > state.metadata_limit; }
 
-const char *sizing_full_cause(void) {
-    if (sizing_metadata_is_full())
-        return "Metadata GC Threshold";
-    return state.is_old_full || free_bytes() <= state.expected_copy / 2 ? "Ergonomics" : NULL;
-}
+bool sizing_wants_full(void) { return state.is_old_full || free_bytes() <= state.expected_copy / 2; }
 
 bool sizing_is_exhausted(void) { return state.is_filling && free_bytes() == 0; }
 

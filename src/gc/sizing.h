@@ -18,8 +18,11 @@ void sizing_after_young(int64_t pause_nanos, size_t copied_bytes);
 // `was_requested`: by the program, so its cost says nothing, and all spare memory goes back to the OS.
 void sizing_after_full(int64_t pause_nanos, bool was_requested);
 
-// Why the next collection should be a full one, or NULL.
-const char *sizing_full_cause(void);
+// For a collector that sizes eden by itself.
+void sizing_after_cycle(size_t live_bytes, size_t eden_bytes, bool has_unloaded);
+
+// Whether a young collection would not do.
+bool sizing_wants_full(void);
 // Whether enough class metadata has been added to collect for its sake alone. Thread-safe.
 bool sizing_metadata_is_full(void);
 // Whether the heap has filled up with objects that are likely to be live.

@@ -8,10 +8,14 @@ static size_t room(const Space *space) {
     return space->region == NO_REGION ? 0 : REGION_SIZE - regions.table[space->region].used;
 }
 
+static uint32_t find_free(const Space *space, uint32_t count) {
+    return regions.counts[REGION_FREE] >= space->reserve + count ? regions_find_free(count) : NO_REGION;
+}
+
 Chunk space_take(Space *space, size_t least, size_t wanted) {
     LOCKED(&lock);
     if (room(space) < least) {
-        uint32_t region = space->taken_bytes < space->budget_bytes ? regions_find_free(1) : NO_REGION;
+        uint32_t region = space->taken_bytes < space->budget_bytes ? find_free(space, 1) : NO_REGION;
         if (region == NO_REGION)
             return (Chunk){0};
         space->region = region;
@@ -29,7 +33,7 @@ Chunk space_take_large(Space *space, size_t bytes) {
     LOCKED(&lock);
     if (space->taken_bytes && space->taken_bytes + bytes > space->budget_bytes)
         return (Chunk){0};
-    uint32_t first = regions_find_free(regions_for(bytes));
+    uint32_t first = find_free(space, regions_for(bytes));
     if (first == NO_REGION)
         return (Chunk){0};
     // Half the budget at most, so that a huge object gets some time to die in.
@@ -50,6 +54,11 @@ bool space_give_back(Space *space, const uint8_t *start, const uint8_t *end) {
     regions.table[space->region].used -= (uint32_t)(end - start);
     space->is_zero = false;
     return true;
+}
+
+void space_give_back_memory(uint32_t spare) {
+    LOCKED(&lock);
+    regions_give_back(spare);
 }
 
 void space_measure(size_t used[REGION_KIND_COUNT]) {

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t region; // being filled, or NO_REGION
     bool is_zero;    // the rest of that region
     size_t taken_bytes, budget_bytes;
+    uint32_t reserve; // free regions that it leaves to others
 } Space;
 
 typedef struct {
@@ -27,8 +28,10 @@ Chunk space_take_large(Space *space, size_t bytes);
 bool space_give_back(Space *space, const uint8_t *start, const uint8_t *end);
 // In a pause: leaves the current region, and starts a new budget.
 static inline void space_restart(Space *space, size_t budget_bytes) {
-    *space = (Space){.kind = space->kind, .budget_bytes = budget_bytes};
+    *space = (Space){.kind = space->kind, .budget_bytes = budget_bytes, .reserve = space->reserve};
 }
 
+// regions_give_back, outside a pause.
+void space_give_back_memory(uint32_t spare);
 // The bytes in use in regions of each kind.
 void space_measure(size_t used[REGION_KIND_COUNT]);

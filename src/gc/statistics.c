@@ -59,22 +59,35 @@ void statistics_phase(const char *name) {
 
 int64_t statistics_elapsed_nanos(void) { return os_uptime_nanos() - collection_records[current].start_nanos; }
 
-void statistics_end(void) {
+static void finish_record(CollectionRecord *record) {
     static const char *const pool_names[] = {"Eden", "Survivor", "Old"};
-    CollectionRecord *record = &collection_records[current];
     record->after = measure();
     record->end_nanos = os_uptime_nanos();
-    int64_t pause = record->end_nanos - record->start_nanos;
     for (int pool = 0; pool < HEAP_POOL_COUNT; pool++) {
         PoolUsage before = record->before.pools[pool], after = record->after.pools[pool];
         LOG(LOG_GC_HEAP, "GC(%" PRIu64 ") %s: %zuK(%zuK)->%zuK(%zuK)", statistics_collection_number(), pool_names[pool],
             before.used / KB, before.committed / KB, after.used / KB, after.committed / KB);
     }
-    LOG(LOG_GC, "GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms", statistics_collection_number(),
-        current == COLLECTION_FULL ? "Full" : "Young", record->cause, record->before.used / MB, record->after.used / MB,
-        record->after.committed / MB, nanos_as_millis(pause));
-    record->total_nanos += pause;
+}
+
+static void count_record(CollectionRecord *record, int64_t pause_nanos) {
+    record->total_nanos += pause_nanos;
     record->count++;
     if (collection_listener)
         collection_listener(current);
+}
+
+void statistics_end(void) {
+    CollectionRecord *record = &collection_records[current];
+    finish_record(record);
+    int64_t pause = record->end_nanos - record->start_nanos;
+    LOG(LOG_GC, "GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms", statistics_collection_number(),
+        current == COLLECTION_FULL ? "Full" : "Young", record->cause, record->before.used / MB, record->after.used / MB,
+        record->after.committed / MB, nanos_as_millis(pause));
+    count_record(record, pause);
+}
+
+void statistics_end_cycle(int64_t pause_nanos) {
+    finish_record(&collection_records[current]);
+    count_record(&collection_records[current], pause_nanos);
 }

@@ -41,6 +41,8 @@ void statistics_begin(CollectionKind kind, const char *cause);
 void statistics_phase(const char *name);
 int64_t statistics_elapsed_nanos(void);
 void statistics_end(void);
+// The same in the last pause of a concurrent cycle, which counts as a full collection and writes its own log.
+void statistics_end_cycle(int64_t pause_nanos);
 // The number that the log gives the current collection.
 uint64_t statistics_collection_number(void);
 static inline double nanos_as_millis(int64_t nanos) { return (double)nanos / 1e6; }

@@ -1,4 +1,5 @@
 #include "gc/walk.h"
+#include "gc/barrier.h"
 #include "gc/bitmap.h"
 #include "gc/identity.h"
 #include "gc/roots.h"
@@ -16,6 +17,8 @@ static void follow(Ref *slot, void *context) {
     Walker *walker = context;
     if (!slot->bits)
         return;
+    if (walker->holder)
+        barrier_load(slot); // so that a concurrent cycle leaves no stale copy in it
     if (walker->walk->visit_slot)
         walker->walk->visit_slot(walker->holder, slot, walker->walk->context);
     if (bitmap_claim(seen, slot->bits))

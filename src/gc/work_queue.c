@@ -13,6 +13,7 @@ struct Packet {
 };
 
 CACHE_ALIGNED uint32_t work_idle_count;
+bool work_is_suspended;
 static CACHE_ALIGNED uint32_t outstanding;
 static WorkQueue queues[MAX_WORKERS];
 
@@ -80,6 +81,16 @@ void work_offer_stack(WorkQueue *queue) {
     offer(queue, packet);
 }
 
+void work_offer_objects(const Ref *objects, size_t count) {
+    if (count == 0)
+        return;
+    Packet *packet = packet_new((Slice){0}, count);
+    memcpy(packet->objects, objects, count * sizeof(Ref));
+    offer(&queues[0], packet);
+}
+
+bool work_remains(void) { return LOAD_ACQUIRE(outstanding) != 0; }
+
 Slice work_split(WorkQueue *queue, Slice slice) {
     while (slice.end - slice.start > SLICE_SLOTS) {
         Ref *middle = slice.start + (slice.end - slice.start) / 2;
@@ -94,9 +105,9 @@ static Packet *steal(uint32_t worker) {
     int64_t start = os_monotonic_nanos();
     __atomic_fetch_add(&work_idle_count, 1, __ATOMIC_RELAXED);
     Packet *packet = NULL;
-    for (uint32_t attempts = 0; !packet && LOAD_ACQUIRE(outstanding);) {
+    for (uint32_t attempts = 0; !packet && work_remains() && !LOAD_RELAXED(work_is_suspended);) {
         worker_back_off(&attempts);
-        for (uint32_t i = 1; i < workers_limit() && !packet; i++)
+        for (uint32_t i = 1; i <= workers_limit() && !packet; i++)
             packet = take(&queues[(worker + i) % workers_limit()], false);
     }
     __atomic_fetch_sub(&work_idle_count, 1, __ATOMIC_RELAXED);
@@ -105,6 +116,12 @@ static Packet *steal(uint32_t worker) {
 }
 
 bool work_find(WorkQueue *queue, Slice *slice) {
+    if (UNLIKELY(LOAD_RELAXED(work_is_suspended))) {
+        work_offer_objects(queue->base, (size_t)(queue->top - queue->base));
+        queue->top = queue->base;
+        __atomic_fetch_sub(&outstanding, 1, __ATOMIC_SEQ_CST);
+        return false;
+    }
     Packet *packet = take(queue, true);
     // Either the packet leaves the count, or the worker does.
     if (__atomic_sub_fetch(&outstanding, 1, __ATOMIC_SEQ_CST) && !packet)

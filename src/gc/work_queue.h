@@ -25,6 +25,9 @@ typedef struct {
 enum { SLICE_SLOTS = 8192 };
 
 extern uint32_t work_idle_count;
+// Any thread may set it, to make a trace end early: work_find then offers the worker's stack, and fails.
+// The next trace carries on from there. It is cleared only between traces.
+extern bool work_is_suspended;
 
 // For the start of a task: the worker counts as having work until work_find fails.
 WorkQueue *work_join(uint32_t worker);
@@ -32,6 +35,11 @@ WorkQueue *work_join(uint32_t worker);
 WorkQueue *work_queue_of(uint32_t worker);
 // After a collection: frees the stacks that grew large.
 void work_trim(void);
+
+// For any thread, at any time. A trace that is just ending may leave them to the next.
+void work_offer_objects(const Ref *objects, size_t count);
+// Between traces: whether anything is on offer.
+bool work_remains(void);
 
 void work_grow(WorkQueue *queue, size_t slots);
 // Makes room for `slots` entries above the top.

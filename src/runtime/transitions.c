@@ -1,4 +1,5 @@
 #include "runtime/transitions.h"
+#include "gc/barrier.h"
 #include "runtime/park.h"
 
 #include "base/options.h"
@@ -139,6 +140,15 @@ Transfer slow_path_monitor_enter(Thread *t, Value argument) {
 
 Transfer slow_path_monitor_exit(Thread *t, Value argument) {
     monitor_exit_top(t);
+    return exit_of(EXIT_NONE, argument);
+}
+
+Transfer slow_path_heal(UNUSED Thread *t, Value argument) {
+    return exit_of(EXIT_NONE, object_value(ref_object(barrier_heal((Ref *)argument.bits))));
+}
+
+Transfer slow_path_log_store(Thread *t, Value argument) {
+    barrier_log((Ref *)argument.bits, t->store_log.value);
     return exit_of(EXIT_NONE, argument);
 }
 

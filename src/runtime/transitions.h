@@ -27,11 +27,12 @@ Transfer compiled_take_over_loop(Thread *t, const CompiledCode *code);
 // The stubs call the rest. t->top is a frame that has saved its registers.
 typedef Transfer SlowPath(Thread *t, Value argument);
 SlowPath slow_path_poll;
-SlowPath slow_path_new;           // a Class pointer
-SlowPath slow_path_new_array;     // a Class pointer; the length is in t->arguments[0]
-SlowPath slow_path_monitor_enter; // the object
-SlowPath slow_path_monitor_exit;  // never polls
-SlowPath slow_path_subtype;       // two Class pointers, the candidate in the low half; never polls
+SlowPath slow_path_new;                       // a Class pointer
+SlowPath slow_path_new_array;                 // a Class pointer; the length is in t->arguments[0]
+SlowPath slow_path_monitor_enter;             // the object
+SlowPath slow_path_monitor_exit;              // never polls
+SlowPath slow_path_heal, slow_path_log_store; // a slot's address; they never poll
+SlowPath slow_path_subtype;                   // two Class pointers, the candidate in the low half; never polls
 
 // t->top calls a native method that isn't synchronized. The slots that came in registers lie below it.
 Value transition_call_native(Thread *t, Method *method);

@@ -13,6 +13,13 @@ typedef struct {
     uint8_t *top, *end;
 } Tlab;
 
+// The stores that a thread has made during a concurrent marking; see gc/barrier.h. All zeros is a full log.
+typedef struct {
+    uint64_t *top, *end, *base;
+    Ref value;          // from compiled code to its barrier stub
+    uint32_t shortcuts; // times that it was filtered and kept
+} StoreLog;
+
 // One monitorenter that has not been undone.
 typedef struct {
     Ref object;
@@ -86,6 +93,8 @@ struct Thread {
     bool is_internal;         // a VM thread such as the compiler's: it has no Java object and never runs Java
     uint32_t throw_depth;     // exceptions that the VM is constructing, one inside the other
     uint64_t allocated_bytes; // in retired buffers
+    StoreLog store_log;
+    Tlab copy_buffer; // for what the thread evacuates; not zeroed
     Thread *next, *previous;
 
     uint32_t stop_count;        // the safepoints and handshakes that hold it

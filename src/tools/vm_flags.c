@@ -41,11 +41,10 @@ static inline VmFlag from_Text(const char *name, const char *value, const char *
     X(Flag, "UseCompressedClassPointers", true)           \
     X(Number, "ObjectAlignmentInBytes", OBJECT_ALIGNMENT) \
     X(Flag, "CompactStrings", true)                       \
-    X(Flag, "UseParallelGC", true)                        \
+    X(Flag, "UseParallelGC", !options.use_concurrent_gc)  \
     X(Flag, "UseSerialGC", false)                         \
     X(Flag, "UseG1GC", false)                             \
-    X(Flag, "UseZGC", false)                              \
-    X(Flag, "UseShenandoahGC", false)
+    X(Flag, "UseZGC", false)
 
 #define AS_ONE(...) 1,
 enum { FLAG_COUNT = sizeof((char[]){OPTIONS(AS_ONE) FIXED_FLAGS(AS_ONE)}) };

@@ -22,13 +22,3 @@ uint8_t *copy_buffer_allocate(CopyBuffer *buffer, size_t bytes);
 // For the last allocation, if it went unused.
 void copy_buffer_undo(CopyBuffer *buffer, uint8_t *start, size_t bytes);
 void copy_buffer_retire(CopyBuffer *buffer);
-
-// Most objects are a few words long, for which a call costs more than the copy. `to` may overlap `from` from below.
-static ALWAYS_INLINE void copy_words(uint64_t *to, const uint64_t *from, size_t count) {
-    if (count > 16) {
-        memmove(to, from, count * sizeof(uint64_t));
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        STORE_RELAXED(to[i], from[i]); // a plain store would let the compiler make this a call again
-}

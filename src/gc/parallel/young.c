@@ -2,10 +2,10 @@
 // regions or, once it is old enough, into old ones. A worker claims an object by forwarding it, and only then copies
 // it, so nobody else reads the copy. An object that is large, pinned or has nowhere to go stays, and keeps its region
 // young.
+#include "gc/parallel/young.h"
 #include "base/options.h"
 #include "gc/cards.h"
 #include "gc/parallel/copy_buffer.h"
-#include "gc/plan.h"
 #include "gc/references.h"
 #include "gc/roots.h"
 #include "gc/scan.h"
@@ -100,10 +100,9 @@ static NO_INLINE Ref evacuate_slowly(Copier *copier, Ref ref, Head head, size_t 
         cards_record((Object *)copy, copy, copy + new_bytes);
     Head new_head = head;
     new_head.header += stays_young ? 1 << HEADER_AGE_SHIFT : 0;
-    new_head.header |= identity_must_store(head.header) ? HEADER_HASH_STORED : 0;
     copy_body(copier, (Object *)copy, object, new_head, shape, bytes);
     if (identity_must_store(head.header))
-        OBJECT_FIELD(uint32_t, copy, object_hash_offset((Object *)copy, head, shape)) = identity_address_hash(object);
+        identity_store_hash((Object *)copy, object, shape);
     return forwarded.forwardee;
 }
 
@@ -323,7 +322,7 @@ static void release_regions(void) {
     }
 }
 
-bool plan_collect_young(size_t *copied_bytes) {
+bool young_collect(size_t *copied_bytes) {
     static int64_t last_work_nanos;
     workers = choose_workers(last_work_nanos);
     workers_reset_times();

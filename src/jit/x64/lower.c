@@ -2,7 +2,7 @@
 // operand, part of an address or a bit test before the node itself is reached.
 #include "code/compiled_code.h"
 #include "code/frame.h"
-#include "jit/x64/target.h"
+#include "jit/x64/barriers.h"
 
 typedef struct {
     uint32_t use_count; // frame states count too
@@ -115,8 +115,8 @@ static void use_address(Lowering *lowering, Node *access) {
 
 static bool is_foldable_load(const Lowering *lowering, const Node *node) {
     const Instruction *instruction = lowering->instruction;
-    return can_fold(lowering, node, IR_LOAD) && !(node->flags & NODE_ORDERED) && !instruction->access &&
-           info_of(lowering, node)->epoch == info_of(lowering, instruction->node)->epoch;
+    return can_fold(lowering, node, IR_LOAD) && !(node->flags & NODE_ORDERED) && !x64_has_barrier(node) &&
+           !instruction->access && info_of(lowering, node)->epoch == info_of(lowering, instruction->node)->epoch;
 }
 
 static bool is_memory_operand(const Lowering *lowering, const Node *node) {
@@ -374,7 +374,10 @@ static void lower_operands(Lowering *lowering, Node *node) {
         instruction->access = node;
         use(lowering, USE_BASE, node->inputs[0], NEEDS_REGISTER);
         break;
-    case IR_LOAD: use_address(lowering, node); break;
+    case IR_LOAD:
+        instruction->result_is_early = x64_has_barrier(node);
+        use_address(lowering, node);
+        break;
     case IR_STORE: lower_store(lowering, node); break;
     case IR_EXCHANGE:
     case IR_FETCH_ADD:
@@ -452,6 +455,8 @@ static bool make_null_check_implicit(Node *guard, Instruction *next) {
         next->offset >= NULL_PAGE_SIZE)
         return false;
     if (!next->uses[USE_BASE].value || next->uses[USE_BASE].value->node != guard->inputs[0])
+        return false;
+    if (next->access->op == IR_STORE && x64_has_barrier(next->access))
         return false;
     next->null_check = guard;
     return true;

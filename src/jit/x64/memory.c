@@ -1,7 +1,7 @@
 // memory.c: code that touches the heap: accesses and their barrier, allocation, monitors and polls.
 #include "gc/barrier.h"
 #include "gc/heap.h"
-#include "jit/x64/generate.h"
+#include "jit/x64/barriers.h"
 
 static Width access_width(const Instruction *instruction) { return type_log2_size(instruction->access->access.type); }
 
@@ -15,13 +15,14 @@ void x64_load(Emitter *e, const Instruction *instruction) {
         asm_op(e->a, type == TYPE_BYTE ? X64_MOVSX8 : X64_MOVSX16, W32, result_of(instruction), address);
     else
         asm_load(e->a, access_width(instruction), result_of(instruction), address);
+    x64_after_load(e, instruction);
 }
 
 // Follows the store of USE_FIRST at `address`, and overwrites `scratch`.
 static void emit_barrier(Emitter *e, const Instruction *instruction, Operand address, Register scratch) {
     const Node *node = instruction->node;
     if (node->access.type != TYPE_REFERENCE || (node->flags & NODE_NO_BARRIER) || node->inputs[2]->op == IR_CONSTANT ||
-        node->inputs[0]->type != VALUE_REF)
+        node->inputs[0]->type != VALUE_REF || barriers.is_concurrent)
         return;
     asm_op(e->a, X64_LEA, W64, scratch, address);
     asm_shift_imm(e->a, X64_SHR, W64, scratch, CARD_SHIFT);
@@ -30,6 +31,7 @@ static void emit_barrier(Emitter *e, const Instruction *instruction, Operand add
 }
 
 void x64_store(Emitter *e, const Instruction *instruction) {
+    x64_before_store(e, instruction);
     const Use *value = &instruction->uses[USE_FIRST];
     Width width = access_width(instruction);
     Operand address = x64_address(e, instruction, SCRATCH);
@@ -47,6 +49,7 @@ void x64_store(Emitter *e, const Instruction *instruction) {
 }
 
 void x64_atomic(Emitter *e, const Instruction *instruction) {
+    x64_before_store(e, instruction);
     const Use *value = &instruction->uses[USE_FIRST];
     Register result = result_of(instruction);
     Width width = access_width(instruction);

@@ -2,7 +2,7 @@
 // A stub that goes back to C does so with a Transfer in rax and rdx, and with Thread.top set.
 #include "base/options.h"
 #include "code/compiled_frame.h"
-#include "jit/x64/target.h"
+#include "jit/x64/barriers.h"
 #include "model/library.h"
 #include "os/code_memory.h"
 
@@ -284,6 +284,15 @@ static void make_subtype(Builder *b) {
     go_to_slow_path(b, slow_path_subtype);
 }
 
+static void make_barriers(Builder *b) {
+    begin_stub(b, &target_stubs.heal);
+    go_to_slow_path(b, slow_path_heal);
+    Label full = asm_here(b->a);
+    go_to_slow_path(b, slow_path_log_store);
+    begin_stub(b, &target_stubs.log_store);
+    x64_emit_log_store(b->a, full);
+}
+
 static void make_slow_paths(Builder *b) {
     const struct {
         const void **stub;
@@ -299,6 +308,8 @@ static void make_slow_paths(Builder *b) {
     }
     make_monitor_enter(b);
     make_subtype(b);
+    if (barriers.is_concurrent)
+        make_barriers(b);
     make_register_saver(b);
 }
 
@@ -358,6 +369,7 @@ static void load_member_target(Assembler *a) {
 // The interpreter throws for a null receiver.
 static void begin_intrinsic(Builder *b, MethodKind kind) {
     begin_stub(b, &entries[kind]);
+    x64_jump_if_healing(b->a, b->interpret); // the fields that follow are read with no barrier
     if (kind != METHOD_LINK_TO_STATIC) {
         test_register(b->a, argument_registers[0]);
         asm_jump_if(b->a, CC_EQUAL, b->interpret);

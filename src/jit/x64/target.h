@@ -40,7 +40,8 @@ typedef struct {
     const void *call_runtime;       // rax is the C function, whose arguments but the first are in place
     // These keep every register but rax, which holds the argument and the result of their SlowPath.
     const void *poll, *new_instance, *new_array, *monitor_enter, *monitor_exit;
-    const void *subtype; // after the display has said no, for two different classes
+    const void *heal, *log_store; // the concurrent collector's barriers, for a slot's address
+    const void *subtype;          // after the display has said no, for two different classes
 } TargetStubs;
 extern TargetStubs target_stubs;
 

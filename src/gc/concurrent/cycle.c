@@ -1,0 +1,292 @@
+// cycle.c: satb mode marks from a snapshot, then evacuates, then updates references. Traversal mode does all three in
+// its marking, with a collection set chosen from the cycle before.
+//
+// Marking can't end by handshakes alone, since a thread may hold the only reference to an unmarked object. It ends in a
+// pause that scans the roots again. That pause is capped, and marking goes on beside the program if the cap is reached.
+// A traversal that reaches it twice, or falls behind, takes a snapshot, after which the work that remains is bounded.
+#include "gc/concurrent/cycle.h"
+#include "base/options.h"
+#include "gc/allocation.h"
+#include "gc/checker.h"
+#include "gc/collection.h"
+#include "gc/concurrent/evacuation.h"
+#include "gc/concurrent/heuristics.h"
+#include "gc/concurrent/phases.h"
+#include "gc/concurrent/relocation.h"
+#include "gc/concurrent/store_log.h"
+#include "gc/concurrent/tracing.h"
+#include "gc/host.h"
+#include "gc/roots.h"
+#include "gc/sizing.h"
+#include "gc/work_queue.h"
+#include "os/machine.h"
+#include "os/memory.h"
+#include "threads/safepoint.h"
+
+enum {
+    FINAL_MARK_CAP_NANOS = 400000,
+    TRIES_BEFORE_SNAPSHOT = 2,
+    TRIES_BEFORE_NO_CAP = 6,
+    THREADS_FOR_EACH_WORKER = 200,
+    STRESS_DEGENERATION_PERIOD = 7,
+};
+
+static bool is_traversal;
+static struct {
+    Thread *thread;
+    bool was_requested, unloads;
+    bool is_active, is_degenerated;
+    bool must_bound, must_degenerate; // set by other threads
+    size_t live_bytes;
+} cycle;
+
+static void set_barriers(uint8_t state) { barriers.state = barriers.tables->state = state; }
+
+bool cycle_setup(Buffer *error) {
+    is_traversal = strcmp(options.concurrent_mode, "traversal") == 0;
+    if (!is_traversal && strcmp(options.concurrent_mode, "satb") != 0) {
+        buffer_format(error, "Unknown -XX:ShenandoahGCMode '%s': choose satb or traversal", options.concurrent_mode);
+        return false;
+    }
+    if (!heuristics_is_aggressive() && strcmp(options.concurrent_heuristics, "adaptive") != 0) {
+        buffer_format(error, "Unknown -XX:ShenandoahGCHeuristics '%s': choose adaptive or aggressive",
+                      options.concurrent_heuristics);
+        return false;
+    }
+    barriers.is_concurrent = true;
+    barriers.tables = os_reserve_below(OS_LOW_LIMIT, align_up(sizeof(BarrierTables), os_page_size()));
+    REQUIRE(barriers.tables);
+    marks_setup();
+    liveness_setup();
+    phases_setup();
+    return true;
+}
+
+void cycle_bound(void) {
+    if (barriers.state & BARRIER_LOGS_SLOTS && !LOAD_RELAXED(cycle.must_bound)) {
+        STORE_RELAXED(cycle.must_bound, true);
+        STORE_RELAXED(work_is_suspended, true);
+    }
+}
+
+void cycle_degenerate(void) {
+    if (cycle.is_active) {
+        STORE_RELEASE(cycle.must_degenerate, true);
+        STORE_RELEASE(work_is_suspended, true);
+    }
+}
+
+bool cycle_is_active(void) { return cycle.is_active; }
+
+static uint32_t concurrent_workers(void) {
+    int64_t wanted = options.concurrent_threads > 0 ? options.concurrent_threads : MAX(workers_limit() / 4, 1);
+    return cycle.is_degenerated ? workers_limit() : (uint32_t)MIN(wanted, workers_limit());
+}
+
+static uint32_t pause_workers(void) {
+    uint32_t count = 0;
+    for (const Thread *thread = threads_first(); thread; thread = thread->next)
+        count++;
+    return cycle.is_degenerated ? workers_limit() : MIN(1 + count / THREADS_FOR_EACH_WORKER, workers_limit());
+}
+
+static void pause_begin(Phase pause) {
+    if (!cycle.is_degenerated) {
+        int64_t start = os_monotonic_nanos();
+        thread_leave_safe(cycle.thread);
+        safepoint_begin(cycle.thread);
+        cycle.is_degenerated = cycle.must_degenerate;
+        phases_begin_pause(cycle.is_degenerated ? PHASE_DEGENERATED : pause, start);
+    }
+    work_is_suspended = false;
+}
+
+// A degenerated cycle stays in its pause to the end.
+static void pause_end(void) {
+    static uint32_t pauses;
+    if (cycle.is_degenerated && cycle.is_active)
+        return;
+    work_is_suspended = false;
+    if (options.fail_allocation_a_lot && ++pauses % STRESS_DEGENERATION_PERIOD == 0)
+        cycle_degenerate();
+    safepoint_end(cycle.thread);
+    thread_enter_safe(cycle.thread);
+    phases_end_pause();
+}
+
+static void record_concurrent(Phase phase, int64_t start) {
+    if (!cycle.is_degenerated)
+        phase_record(phase, start);
+}
+
+static void run_to_the_end(Phase phase, bool (*run)(uint32_t worker_count)) {
+    int64_t start = os_monotonic_nanos();
+    bool is_done = run(concurrent_workers());
+    record_concurrent(phase, start);
+    if (!is_done) {
+        pause_begin(PHASE_DEGENERATED);
+        REQUIRE(cycle.is_degenerated && run(concurrent_workers()));
+    }
+}
+
+// From now on, objects go into regions that are free now.
+static void retire_eden(void) {
+    for (Thread *thread = threads_first(); thread; thread = thread->next)
+        allocation_retire_buffer(thread);
+    eden.region = NO_REGION;
+}
+
+// All logs are empty.
+static void take_snapshot(void) {
+    retire_eden();
+    liveness_take_snapshot();
+    set_barriers((barriers.state & BARRIER_HEALS) | BARRIER_LOGS_VALUES);
+}
+
+// Returns whether there is anything to evacuate.
+static bool start_evacuation(void) {
+    uint32_t count = collection_set_choose(heuristics_garbage_percent(cycle.was_requested));
+    phases_end_part(PART_PREPARE_EVACUATION);
+    TRY(count);
+    evacuate_roots(pause_workers());
+    phases_end_part(PART_EVACUATE_ROOTS);
+    return true;
+}
+
+static void initial_mark(const char *cause) {
+    pause_begin(PHASE_INIT_MARK);
+    collection_begin(COLLECTION_FULL, cause);
+    cycle.is_active = true;
+    retire_eden();
+    heuristics_begin_cycle();
+    evacuation_prepare(!is_traversal);
+    liveness_reset();
+    references_begin(SOFT_KEEP_RECENT, sizing_free_bytes());
+    if (is_traversal)
+        set_barriers(BARRIER_LOGS_SLOTS | (start_evacuation() ? BARRIER_HEALS : 0));
+    else
+        take_snapshot();
+    tracing_begin(cycle.unloads);
+    tracing_scan_roots(pause_workers());
+    phases_end_part(PART_THREAD_ROOTS);
+    pause_end();
+}
+
+static void flush_log(Thread *thread, UNUSED void *context) { store_log_flush(thread); }
+
+static void flush_logs_by_handshake(void) {
+    thread_leave_safe(cycle.thread);
+    threads_lock(cycle.thread);
+    for (Thread *thread = threads_first(); thread; thread = thread->next)
+        if (!store_log_is_empty(thread))
+            handshake(cycle.thread, thread, flush_log, NULL);
+    threads_unlock();
+    thread_enter_safe(cycle.thread);
+}
+
+static void mark_concurrently(void) {
+    int64_t start = os_monotonic_nanos();
+    tracing_run(concurrent_workers(), WAIT_FOREVER);
+    for (int64_t round = 0; round < options.max_log_flushes && !LOAD_RELAXED(work_is_suspended); round++) {
+        flush_logs_by_handshake();
+        if (!work_remains())
+            break;
+        tracing_run(concurrent_workers(), WAIT_FOREVER);
+    }
+    phase_record(is_traversal ? PHASE_TRAVERSAL : PHASE_MARKING, start);
+    start = os_monotonic_nanos();
+    tracing_preclean();
+    phase_record(PHASE_PRECLEANING, start);
+}
+
+// In a pause. False if it has reached its cap.
+static bool try_to_finish_marking(uint32_t tries) {
+    for (Thread *thread = threads_first(); thread; thread = thread->next)
+        store_log_flush(thread);
+    uint32_t workers = pause_workers();
+    tracing_scan_roots(workers);
+    phases_end_part(PART_THREAD_ROOTS);
+    bool has_cap = !cycle.is_degenerated && options.max_log_flushes > 0 && tries < TRIES_BEFORE_NO_CAP;
+    bool is_done = tracing_run(workers, has_cap ? os_monotonic_nanos() + FINAL_MARK_CAP_NANOS : WAIT_FOREVER);
+    work_is_suspended = false;
+    phases_end_part(PART_FINISH_QUEUES);
+    if (!is_done && !liveness.has_snapshot && (tries >= TRIES_BEFORE_SNAPSHOT || cycle.must_bound))
+        take_snapshot();
+    return is_done;
+}
+
+// Returns in the pause that ends marking, with the barriers off.
+static void mark(void) {
+    for (uint32_t tries = 1;; tries++) {
+        if (!cycle.is_degenerated)
+            mark_concurrently();
+        pause_begin(PHASE_FINAL_MARK);
+        if (try_to_finish_marking(tries))
+            break;
+        pause_end();
+    }
+    set_barriers(0);
+    tracing_process_references(pause_workers());
+    phases_end_part(PART_WEAK_REFERENCES);
+    if (cycle.unloads) {
+        gc_host->unload();
+        phases_end_part(PART_UNLOADING);
+    }
+    retire_eden();
+}
+
+// From the pause that ended marking to the last one.
+static void evacuate_and_update(void) {
+    cycle.live_bytes = liveness_finish();
+    if (!start_evacuation())
+        return;
+    set_barriers(BARRIER_HEALS);
+    relocation_prepare();
+    pause_end();
+    run_to_the_end(PHASE_EVACUATION, relocation_evacuate);
+    // Every copy that a thread has begun is marked by now.
+    pause_begin(PHASE_INIT_UPDATE);
+    relocation_prepare();
+    pause_end();
+    run_to_the_end(PHASE_UPDATING, relocation_update);
+    pause_begin(PHASE_FINAL_UPDATE);
+    set_barriers(0);
+}
+
+static void finish(void) {
+    collection_set_release();
+    if (is_traversal)
+        cycle.live_bytes = liveness_finish();
+    heuristics_after_collection(cycle.live_bytes, statistics_elapsed_nanos());
+    eden.taken_bytes = 0;
+    sizing_after_cycle(cycle.live_bytes, heuristics_headroom(), cycle.unloads);
+    phases_end_part(PART_CLEANUP);
+    statistics_end_cycle(phases_paused_nanos());
+    if (options.verify_heap)
+        heap_check("after a cycle");
+    cycle.is_active = false;
+    pause_end();
+}
+
+static void reset(void) {
+    int64_t start = os_monotonic_nanos();
+    bitmap_clear(marks.live);
+    work_trim();
+    space_give_back_memory(regions_for(cycle.was_requested ? MB : 2 * heuristics_headroom()));
+    phase_record(PHASE_RESET, start);
+    phases_log_outcome();
+}
+
+void cycle_run(Thread *t, const char *cause) {
+    cycle = (__typeof__(cycle)){.thread = t, .was_requested = cause == cause_requested};
+    cycle.unloads = cycle.was_requested || cause == cause_stress || sizing_metadata_is_full();
+    thread_enter_safe(t);
+    phases_begin_cycle();
+    initial_mark(cause);
+    mark();
+    if (!is_traversal)
+        evacuate_and_update();
+    finish();
+    reset();
+    thread_leave_safe(t);
+}

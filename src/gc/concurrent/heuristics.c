@@ -1,0 +1,74 @@
+#include "gc/concurrent/heuristics.h"
+#include "base/options.h"
+#include "gc/allocation.h"
+#include "os/machine.h"
+
+#define MIN_INTERVAL (32 * MB)
+enum {
+    PERCENT = 100,
+    RESERVE_DIVISOR = 20, // of the heap, kept for copies
+    REST_FACTOR = 3,      // the collector would like to rest this many times as long as it works
+    SAFETY_FACTOR = 2,    // a cycle starts with room for this many times what it is expected to need
+    MIN_GARBAGE_PERCENT = 15,
+    MAX_GARBAGE_PERCENT = 50,
+};
+
+static size_t trigger_bytes;
+static size_t cycle_allocation; // during a cycle: a decaying maximum
+static size_t room_at_start, taken_before_cycle;
+static int64_t last_end;
+
+static size_t capacity(void) { return (size_t)(regions.limit - regions.first) << REGION_SHIFT; }
+
+static size_t room(void) {
+    uint32_t free = LOAD_RELAXED(regions.counts[REGION_FREE]);
+    return (size_t)(free - MIN(free, eden.reserve)) << REGION_SHIFT;
+}
+
+bool heuristics_is_aggressive(void) { return strcmp(options.concurrent_heuristics, "aggressive") == 0; }
+
+void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos) {
+    int64_t now = os_monotonic_nanos();
+    if (cycle_nanos) {
+        double rate = (double)eden.taken_bytes / (double)MAX(now - last_end, 1);
+        size_t allocated = MAX(eden.taken_bytes - taken_before_cycle, (size_t)(rate * (double)cycle_nanos));
+        cycle_allocation = MAX(allocated, cycle_allocation - cycle_allocation / 4);
+    }
+    last_end = now;
+    eden.reserve = MIN(regions_for(capacity() / RESERVE_DIVISOR), regions.counts[REGION_FREE] / 2);
+    size_t wanted = MAX(MAX(MIN_INTERVAL, live_bytes / 2), REST_FACTOR * cycle_allocation);
+    wanted = MAX(wanted, options.initial_heap_size / 2);
+    size_t margin = MAX(SAFETY_FACTOR * cycle_allocation, room() / 4);
+    if (options.free_threshold >= 0) {
+        wanted = SIZE_MAX;
+        margin = capacity() / PERCENT * (size_t)options.free_threshold;
+    }
+    // Some progress must be made between cycles, or an idle program would be collected for ever.
+    trigger_bytes = MAX(MIN(wanted, room() - MIN(room(), margin)), (size_t)REGION_SIZE);
+}
+
+void heuristics_begin_cycle(void) {
+    room_at_start = room();
+    taken_before_cycle = eden.taken_bytes;
+}
+
+bool heuristics_cycle_is_due(void) { return LOAD_RELAXED(eden.taken_bytes) >= trigger_bytes; }
+
+bool heuristics_cycle_is_behind(void) {
+    return LOAD_RELAXED(eden.taken_bytes) - taken_before_cycle >
+           MIN(room_at_start / 2, MAX(trigger_bytes, MIN_INTERVAL));
+}
+
+bool heuristics_must_pace(void) { return room() < room_at_start / 8; }
+
+// The less room there is, the more copying a freed byte is worth.
+uint32_t heuristics_garbage_percent(bool was_requested) {
+    if (heuristics_is_aggressive() || options.collect_every > 0)
+        return 0;
+    if (options.garbage_threshold >= 0)
+        return (uint32_t)MIN(options.garbage_threshold, PERCENT);
+    size_t percent = was_requested ? 0 : MIN(room(), room_at_start) * 2 * PERCENT / capacity();
+    return (uint32_t)MIN(MAX(percent, MIN_GARBAGE_PERCENT), MAX_GARBAGE_PERCENT);
+}
+
+size_t heuristics_headroom(void) { return trigger_bytes + cycle_allocation; }

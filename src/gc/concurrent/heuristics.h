@@ -1,0 +1,21 @@
+// heuristics.h: when a concurrent cycle starts, what it evacuates, and when the program must slow down for it.
+// Amounts are counted by what eden has taken since the last cycle ended.
+#pragma once
+
+#include "base/base.h"
+
+// At the start, and in the last pause of each collection. `cycle_nanos` is 0 if it was no cycle.
+void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos);
+// In a cycle's first pause.
+void heuristics_begin_cycle(void);
+
+// For a RUNNING thread.
+bool heuristics_cycle_is_due(void);
+// Whether the program has used up half of what was free when the cycle began, and then whether nearly all.
+bool heuristics_cycle_is_behind(void);
+bool heuristics_must_pace(void);
+
+bool heuristics_is_aggressive(void);
+uint32_t heuristics_garbage_percent(bool was_requested);
+// What the program is expected to allocate before the next cycle ends.
+size_t heuristics_headroom(void);

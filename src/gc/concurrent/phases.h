@@ -1,0 +1,53 @@
+// phases.h: times the parts of a concurrent cycle, for -Xlog:gc and for the table of -Xlog:gc+stats.
+#pragma once
+
+#include "base/base.h"
+
+// Pauses come first. The parts of a pause are counted for each kind of pause.
+#define PAUSES(X)                              \
+    X(INIT_MARK, "Pause Init Mark")            \
+    X(FINAL_MARK, "Pause Final Mark")          \
+    X(INIT_UPDATE, "Pause Init Update Refs")   \
+    X(FINAL_UPDATE, "Pause Final Update Refs") \
+    X(DEGENERATED, "Pause Degenerated GC")
+#define OTHER_PHASES(X)                         \
+    X(MARKING, "Concurrent marking")            \
+    X(TRAVERSAL, "Concurrent traversal")        \
+    X(PRECLEANING, "Concurrent precleaning")    \
+    X(EVACUATION, "Concurrent evacuation")      \
+    X(UPDATING, "Concurrent update references") \
+    X(RESET, "Concurrent reset")                \
+    X(PACING, "Pause Pacing")
+#define PAUSE_PARTS(X)                              \
+    X(THREAD_ROOTS, "Thread, code and other roots") \
+    X(FINISH_QUEUES, "Finish Queues")               \
+    X(WEAK_REFERENCES, "Weak References")           \
+    X(UNLOADING, "Class Unloading")                 \
+    X(PREPARE_EVACUATION, "Prepare Evacuation")     \
+    X(EVACUATE_ROOTS, "Evacuate Roots")             \
+    X(CLEANUP, "Cleanup")
+
+#define AS_PHASE(name, title) PHASE_##name,
+typedef enum { PAUSES(AS_PHASE) OTHER_PHASES(AS_PHASE) PHASE_COUNT } Phase;
+#undef AS_PHASE
+#define AS_PART(name, title) PART_##name,
+typedef enum { PAUSE_PARTS(AS_PART) PART_COUNT } PausePart;
+#undef AS_PART
+
+// Arranges for the table to be printed at exit, if it is wanted.
+void phases_setup(void);
+// Names the collection in the lines that follow.
+void phases_begin_cycle(void);
+// For a phase that began at `start`, on the monotonic clock, and ends now. Thread-safe.
+void phase_record(Phase phase, int64_t start);
+
+// The world was asked to stop at `start`, and now has.
+void phases_begin_pause(Phase pause, int64_t start);
+// What has happened since the pause began, or since the last part ended.
+void phases_end_part(PausePart part);
+// Once the world runs again.
+void phases_end_pause(void);
+// Of this cycle, so far.
+int64_t phases_paused_nanos(void);
+// At the very end of a cycle.
+void phases_log_outcome(void);
