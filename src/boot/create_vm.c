@@ -51,6 +51,7 @@ static Thread *start(Buffer *error) {
     class_tables_setup();
     layout_setup();
     gc_host = &runtime_gc_host;
+    barriers_setup();
     compiled_setup();
     TRY_OR_NULL(archives_setup(error) && heap_setup(error) && boot_path_setup(error) && jni_setup(error));
     flags_print_requested();

@@ -1,7 +1,20 @@
+#include "base/options.h"
 #include "gc/cards.h"
 #include "gc/scan.h"
+#include "os/memory.h"
+
+// Well below the other low tables, so that their addresses don't depend on the collector.
+#define TABLES_LIMIT (64 * MB)
 
 Barriers barriers;
+
+void barriers_setup(void) {
+    barriers.is_concurrent = options.use_concurrent_gc;
+    if (barriers.is_concurrent) {
+        barriers.tables = os_reserve_below(TABLES_LIMIT, align_up(sizeof(BarrierTables), os_page_size()));
+        REQUIRE(barriers.tables);
+    }
+}
 
 static void note_stores(const Object *object, size_t offset, size_t bytes) {
     if (region_kind_is_young(ref_region_kind(object_ref(object))))

@@ -34,6 +34,9 @@ typedef struct {
 
 extern Barriers barriers;
 
+// Before any machine code is made, and before heap_setup.
+void barriers_setup(void);
+
 // Defined by the concurrent collector, for a RUNNING thread.
 // Makes the slot hold its object's current address, and returns that.
 __attribute__((cold)) Ref barrier_heal(Ref *slot);

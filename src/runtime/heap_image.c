@@ -46,19 +46,32 @@ static bool add_empty_object(Thread *t, ImageLoader *loader) {
     return add(loader, object);
 }
 
-static ALWAYS_INLINE void replace_number(Ref *slot, void *table) {
-    Object *target = heap_load_element(table, (int32_t)slot->bits);
-    heap_store((Object *)slot, 0, target);
+// The numbers are replaced in a draft, as a concurrent marker may be reading the object.
+typedef struct {
+    Object *table, *object, *draft;
+} Filling;
+
+static ALWAYS_INLINE void replace_number(Ref *slot, void *context) {
+    const Filling *filling = context;
+    Object *target = heap_load_element(filling->table, (int32_t)slot->bits);
+    heap_store(filling->object, (size_t)((uint8_t *)slot - (uint8_t *)filling->draft), target);
+    *slot = object_ref(target);
 }
 
 static void fill_objects(const ImageLoader *loader, Words words, int32_t first) {
-    Object *table = deref(loader->table);
+    Filling filling = {.table = deref(loader->table)};
+    size_t draft_bytes = 0;
     for (int32_t number = first; number < loader->count; number++) {
         Text saved = words_take_text(&words);
-        Object *object = heap_load_element(table, number);
-        memcpy(object + 1, saved.chars + sizeof(Object), saved.length - sizeof(Object));
-        scan_object(object, object_shape(object), replace_number, table);
+        if (saved.length > draft_bytes)
+            filling.draft = memory_resize(filling.draft, draft_bytes = saved.length);
+        filling.object = heap_load_element(filling.table, number);
+        memcpy(filling.draft, saved.chars, saved.length);
+        filling.draft->header = filling.object->header;
+        scan_object(filling.draft, object_shape(filling.object), replace_number, &filling);
+        memcpy(filling.object + 1, filling.draft + 1, saved.length - sizeof(Object));
     }
+    free(filling.draft);
 }
 
 Object *heap_image_load(Thread *t, Text image) {

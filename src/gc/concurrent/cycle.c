@@ -20,7 +20,6 @@
 #include "gc/sizing.h"
 #include "gc/work_queue.h"
 #include "os/machine.h"
-#include "os/memory.h"
 #include "threads/safepoint.h"
 
 enum {
@@ -53,9 +52,6 @@ bool cycle_setup(Buffer *error) {
                       options.concurrent_heuristics);
         return false;
     }
-    barriers.is_concurrent = true;
-    barriers.tables = os_reserve_below(OS_LOW_LIMIT, align_up(sizeof(BarrierTables), os_page_size()));
-    REQUIRE(barriers.tables);
     marks_setup();
     liveness_setup();
     phases_setup();
@@ -253,13 +249,16 @@ static void evacuate_and_update(void) {
     set_barriers(0);
 }
 
+// A program that asks for a collection gets all its free memory given back.
+static size_t spare_bytes(void) { return cycle.was_requested ? MB : heuristics_headroom(); }
+
 static void finish(void) {
     collection_set_release();
     if (is_traversal)
         cycle.live_bytes = liveness_finish();
     heuristics_after_collection(cycle.live_bytes, statistics_elapsed_nanos());
     eden.taken_bytes = 0;
-    sizing_after_cycle(cycle.live_bytes, heuristics_headroom(), cycle.unloads);
+    sizing_after_cycle(cycle.live_bytes, spare_bytes(), cycle.unloads);
     phases_end_part(PART_CLEANUP);
     statistics_end_cycle(phases_paused_nanos());
     if (options.verify_heap)
@@ -272,7 +271,7 @@ static void reset(void) {
     int64_t start = os_monotonic_nanos();
     bitmap_clear(marks.live);
     work_trim();
-    space_give_back_memory(regions_for(cycle.was_requested ? MB : 2 * heuristics_headroom()));
+    space_give_back_memory(regions_for(2 * spare_bytes()));
     phase_record(PHASE_RESET, start);
     phases_log_outcome();
 }

@@ -120,6 +120,7 @@ void fake_vm_start(size_t heap_bytes) {
     metaspace_setup();
     class_tables_setup();
     layout_setup();
+    barriers_setup();
     BUFFER(error);
     REQUIRE(heap_setup(&error));
     main_thread = thread_attach(0);
