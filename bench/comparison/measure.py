@@ -111,11 +111,11 @@ def train(vm: Vm, job: Job, archives: Path) -> Vm:
         measure("", "", vm, job, archives)
         return vm
     measure("", "", replace(vm, flags=(*vm.flags, f"-XX:AOTCacheOutput={archives}/aot")), job, archives)
-    return replace(vm, flags=(*vm.flags, f"-XX:AOTCache={archives}/aot"))
+    return replace(vm, flags=(*vm.flags, "-XX:AOTMode=on", f"-XX:AOTCache={archives}/aot"))
 
 
 def measure(suite: str, program: str, vm: Vm, job: Job, archives: Path | None) -> Sample:
-    home = home_of(replace(vm, flags=tuple(flag for flag in vm.flags if "AOTCache" not in flag)))
+    home = home_of(replace(vm, flags=tuple(flag for flag in vm.flags if not flag.startswith("-XX:AOT"))))
     command = job.arguments if job.is_script else [str(home / "bin/java"), *vm.flags, *job.arguments]
     environment = os.environ | {"JAVA_HOME": str(home), "PATH": f"{home}/bin:{os.environ['PATH']}"}
     with tempfile.TemporaryDirectory(prefix="tamp-bench-") as scratch:
