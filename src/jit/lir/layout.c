@@ -21,9 +21,7 @@ typedef struct {
 } Edge;
 
 static bool is_only_a_jump(const LirBlock *block) {
-    TRY(block->block->last->op == IR_GOTO && block->instructions.count == 1 && !block->edge_moves.count);
-    FOR_EACH_ITEM(phi, block->phis) TRY(!value_is_stored_when_defined(*phi));
-    return block->block->id && !block_is_loop_header(block->block);
+    return block->block->last->op == IR_GOTO && lir_block_is_bare(block);
 }
 
 LirBlock *lir_destination(const Lir *lir, const Block *block) {
@@ -62,7 +60,7 @@ static void form_chains(Lir *lir, Link *links) {
         for (uint32_t i = 0; i < count; i++) {
             Block *successor = block->successors.items[i];
             LirBlock *to = lir_destination(lir, successor);
-            float weight = count == 1 ? block->frequency * GOTO_WEIGHT : successor->frequency;
+            float weight = count == 1 ? block->frequency * GOTO_WEIGHT : MIN(successor->frequency, block->frequency);
             if (from->is_cold == to->is_cold)
                 LIST_PUSH_IN(lir->arena, edges, ((Edge){&links[block->id], &links[to->block->id], weight}));
         }

@@ -23,6 +23,12 @@ uint32_t state_find(const RegisterState *state, const LirValue *value) {
     return AT_HOME;
 }
 
+bool lir_block_is_bare(const LirBlock *block) {
+    TRY(block->instructions.count == 1 && !block->instructions.items->moves.count && !block->edge_moves.count);
+    FOR_EACH_ITEM(phi, block->phis) TRY(!value_is_stored_when_defined(*phi));
+    return block->block->id && !block_is_loop_header(block->block);
+}
+
 static void visit_variable(Node *value, void (*visit)(Node *value, void *context), void *context) {
     if (value && !node_is(value, IS_CONSTANT))
         visit(value, context);

@@ -176,7 +176,11 @@ static inline void set_remove(ValueSet *set, const LirValue *value) {
 void lir_find_liveness(Lir *lir);
 void lir_allocate_registers(Lir *lir);
 void lir_assign_slots(Lir *lir);
+void lir_take_shortcuts(Lir *lir);
 void lir_lay_out(Lir *lir);
+
+// Whether the block has no code but that of its last instruction, and starts neither the method nor a loop.
+bool lir_block_is_bare(const LirBlock *block);
 
 // Where control really goes on a jump to this block: past the blocks that would hold nothing but a jump.
 LirBlock *lir_destination(const Lir *lir, const Block *block);

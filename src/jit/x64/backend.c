@@ -35,6 +35,7 @@ MachineCode *backend_generate(Graph *graph) {
     lir_find_liveness(&lir);
     lir_allocate_registers(&lir);
     lir_assign_slots(&lir);
+    lir_take_shortcuts(&lir);
     lir_lay_out(&lir);
     if (graph->osr_bci != NOT_OSR && MAX(lir.slot_count, lir.interpreted_words) > LARGEST_LOOP_FRAME_WORDS)
         return NULL;

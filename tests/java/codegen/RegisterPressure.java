@@ -174,7 +174,14 @@ public class RegisterPressure implements Opcodes {
     }
 
     private void branch(Label target) {
-        switch (random.nextInt(6)) {
+        switch (random.nextInt(7)) {
+            case 6 -> {
+                Runnable sign = () -> code.visitInsn(ICONST_M1 + random.nextInt(3));
+                either(sign, () -> either(sign, random.nextBoolean() ? sign : () -> access(INT, ILOAD)));
+                code.visitInsn(DUP);
+                access(INT, ISTORE);
+                code.visitJumpInsn(IFEQ + random.nextInt(6), target);
+            }
             case 0 -> {
                 compareThreeWays(1);
                 code.visitJumpInsn(IFEQ + random.nextInt(6), target);
