@@ -2,13 +2,14 @@
 JDK ?= $(patsubst %/include/jni.h,%,$(firstword $(wildcard /usr/lib/jvm/java-17-*/include/jni.h $(JAVA_HOME)/include/jni.h)))
 JOBS ?= $(shell nproc)
 VARIANT ?= checked
+VERSION ?= 25
 ONE_IN ?= 1
 FILES ?= $(shell find src tests -name '*.[ch]')
 SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*(/sh|bash)$$' .ci bench scripts tests)
 PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run tests/conformance/run $(shell find bench tests -name '*.py')
 MAKEFLAGS += --no-print-directory
 
-.PHONY: release checked sanitized run test unit bench programs guava docs format tidy lint clean
+.PHONY: release checked sanitized run test test-jdk unit bench programs guava docs format tidy lint clean
 .PRECIOUS: build/%/build.ninja
 .NOTPARALLEL:
 
@@ -32,6 +33,11 @@ test:
 	@scripts/install-packages build test
 	@$(MAKE) $(VARIANT)
 	@tests/run --variant $(VARIANT) --jobs $(JOBS) $(NAME)
+
+test-jdk:
+	@scripts/install-packages build test
+	@$(MAKE) $(VARIANT)
+	@jdk=$$(scripts/find-jdk $(VERSION) $(OTHER_JDK)) && tests/run --variant $(VARIANT) --jobs $(JOBS) --jdk "$$jdk" $(ARGS) $(NAME)
 
 bench:
 	@scripts/install-packages build workloads

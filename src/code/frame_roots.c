@@ -14,6 +14,8 @@ typedef struct {
 static Mutex lock;
 static Table maps;
 static Arena map_arena;
+// Some of `maps`, by hash, for reading without the lock.
+static const ReferenceMap *recent_maps[512];
 
 static bool is_map_for(const void *map, const void *pc) { return ((const ReferenceMap *)map)->pc == pc; }
 
@@ -43,10 +45,15 @@ static ReferenceMap *compute_map(Arena *arena, MethodFlow *flow, const Interpret
 
 static const ReferenceMap *map_of(Arena *scratch, const InterpretedFrame *frame) {
     uint32_t hash = (uint32_t)(((uintptr_t)frame->pc * 0x9e3779b97f4a7c15U) >> 32);
-    LOCKED(&lock);
-    ReferenceMap *map = table_find(&maps, hash, is_map_for, frame->pc);
-    if (map)
+    const ReferenceMap **recent = &recent_maps[hash % COUNT_OF(recent_maps)], *map = LOAD_ACQUIRE(*recent);
+    if (map && map->pc == frame->pc)
         return map;
+    LOCKED(&lock);
+    map = table_find(&maps, hash, is_map_for, frame->pc);
+    if (map) {
+        STORE_RELEASE(*recent, map);
+        return map;
+    }
     MethodFlow *flow = method_flow_analyse(scratch, frame->method->pool->file, frame->method->info);
     map = compute_map(scratch, flow, frame);
     // In a subroutine the map depends on who called it.
@@ -56,6 +63,7 @@ static const ReferenceMap *map_of(Arena *scratch, const InterpretedFrame *frame)
 }
 
 void frames_forget_maps(void) {
+    memset((void *)recent_maps, 0, sizeof recent_maps);
     table_free(&maps);
     maps = (Table){0};
     arena_free(&map_arena);

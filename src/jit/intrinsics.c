@@ -7,8 +7,8 @@
 // Method.intrinsic is 0 until the method has been looked up, and then one of these or a table's number and row.
 enum { NO_INTRINSIC = 1, TABLE_SHIFT = 8 };
 
-static const Intrinsic *const tables[] = {NULL, object_intrinsics, array_intrinsics, number_intrinsics,
-                                          unsafe_intrinsics};
+static const Intrinsic *const tables[] = {
+    NULL, object_intrinsics, array_intrinsics, number_intrinsics, unsafe_intrinsics, thread_intrinsics};
 
 static uint16_t look_up(const Method *method) {
     for (uint32_t table = 1; method->holder->loader == &boot_loader && table < COUNT_OF(tables); table++) {
@@ -68,16 +68,6 @@ bool intrinsic_build_virtual(Builder *b, const Call *call) {
     identity_hash(b, call, 0);
     build_enter(b, fork.no);
     return intrinsic_result(b, call, build_plain_call(b, call, IR_CALL_COMPUTED, target));
-}
-
-static bool current_thread_object(Builder *b, const Call *call, UNUSED int variant) {
-    // Elsewhere it cannot change, even if a virtual thread moves to another carrier.
-    for (const Scope *scope = b->scope; scope; scope = scope->caller)
-        TRY(!(scope->method->annotations & ANNOTATION_CHANGES_CURRENT_THREAD));
-    Node *thread = emit(&b->emitter, node_new(b->graph, IR_THREAD, VALUE_I64, 0));
-    Access access = {.offset = offsetof(Thread, current_object), .type = TYPE_REFERENCE, .alias = ALIAS_FIXED};
-    Stamp stamp = {.klass = library.classes.Thread, .non_null = true};
-    return intrinsic_result(b, call, emit_load(&b->emitter, thread, NULL, access, NODE_IMMUTABLE, stamp));
 }
 
 static bool nano_time(Builder *b, const Call *call, UNUSED int variant) {
@@ -189,7 +179,6 @@ const Intrinsic object_intrinsics[] = {
     {"java/lang/Object", "hashCode", "()", identity_hash, 0},
     {"java/lang/System", "identityHashCode", "(", identity_hash, 0},
     {"java/lang/System", "nanoTime", "()", nano_time, 0},
-    {"java/lang/Thread", "currentThread", "()", current_thread_object, 0},
     {"java/lang/Class", "isInstance", "(", is_instance, 0},
     {"java/lang/Class", "cast", "(", cast, 0},
     {"java/lang/Class", "isAssignableFrom", "(", is_assignable_from, 0},

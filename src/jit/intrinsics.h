@@ -16,7 +16,8 @@ typedef struct {
 } Intrinsic;
 
 // Each ends with a row of zeros.
-extern const Intrinsic object_intrinsics[], array_intrinsics[], number_intrinsics[], unsafe_intrinsics[];
+extern const Intrinsic object_intrinsics[], array_intrinsics[], number_intrinsics[], unsafe_intrinsics[],
+    thread_intrinsics[];
 
 bool intrinsic_exists(Method *method);
 bool intrinsic_build(Builder *b, const Call *call);
