@@ -9,7 +9,7 @@ SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*(/sh|bash)$$' .ci bench scripts tests)
 PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run tests/conformance/run $(shell find bench tests -name '*.py')
 MAKEFLAGS += --no-print-directory
 
-.PHONY: release checked sanitized run test test-jdk unit bench programs guava docs format tidy lint clean
+.PHONY: release checked sanitized run test test-jdk unit bench programs ecosystem cluster guava docs format tidy lint clean
 .PRECIOUS: build/%/build.ninja
 .NOTPARALLEL:
 
@@ -44,10 +44,10 @@ bench:
 	@$(MAKE) release
 	@bench/run $(ARGS)
 
-programs:
-	@scripts/install-packages build programs
+programs ecosystem cluster:
+	@scripts/install-packages build $@
 	@$(MAKE) release
-	@bench/run programs $(ARGS)
+	@bench/run $@ $(ARGS)
 
 guava:
 	@scripts/install-packages build guava

@@ -11,7 +11,6 @@ from comparison.measure import RESULTS, ROOT, Job, Vm, stock_home
 
 BENCH = ROOT / "bench"
 WORKLOADS = sorted(path.parent.name for path in BENCH.glob("workloads/*/workload.conf"))
-PROGRAMS = sorted(path.parent.name for path in BENCH.glob("programs/*/run"))
 # The heap that each needs, and the figure to read.
 GC_PROGRAMS = {
     "AllocationRate": ("-Xmx1g", "elapsed_ms"),
@@ -95,8 +94,14 @@ def hello_job(_: str) -> Job:
     return Job(["-cp", str(folder / "hello.jar"), "Hello"], "Hello, world")
 
 
-def program_job(name: str) -> Job:
-    return Job([str(BENCH / "programs" / name / "run")], is_script=True)
+def script_job(folder: str, name: str) -> Job:
+    return Job([str(BENCH / folder / name / "run")], is_script=True)
+
+
+def script_suite(folder: str, title: str) -> Suite:
+    programs = sorted(path.parent.name for path in BENCH.glob(f"{folder}/*/run"))
+    title += ", with their output compared"
+    return Suite(folder, title, programs, partial(script_job, folder), [TAMP, HOTSPOT], [PROCESS, PEAK], 1)
 
 
 SMALL, LARGE, WARM = (partial(workload_job, *size) for size in [("small", 1), ("large", 1), ("large", 40)])
@@ -138,15 +143,9 @@ SUITES = [
         [PROCESS],
         1,
     ),
-    Suite(
-        "programs",
-        "Debian's programs, with their output compared",
-        PROGRAMS,
-        program_job,
-        [TAMP, HOTSPOT],
-        [PROCESS, PEAK],
-        1,
-    ),
+    script_suite("programs", "Debian's programs"),
+    script_suite("ecosystem", "Build tools, languages, agents and libraries"),
+    script_suite("cluster", "Spark's master, workers and driver"),
     gc_suite("footprint", "Live bytes", ["Footprint"], [TAMP, HOTSPOT, COMPACT_25], Table("Bytes", "live_bytes")),
     gc_suite("compaction", "Full collections of 1 GB", SHAPES, [TAMP, PARALLEL, PARALLEL_25], PAUSE),
     gc_suite("workers", "Full collections by two workers and by one", SHAPES[:2], WORKERS, PAUSE),

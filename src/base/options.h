@@ -11,76 +11,78 @@ typedef size_t OptionSize;      // -XX:Name=12m
 typedef double OptionPercent;   // -XX:Name=12.5
 typedef const char *OptionText; // -XX:Name=text
 
-#define OPTIONS(X) /* type, member, -XX name, default, meaning */                                                   \
-    X(Size, max_heap_size, "MaxHeapSize", 0, "Largest heap (-Xmx); 0 is a quarter of the memory")                   \
-    X(Size, initial_heap_size, "InitialHeapSize", 0, "Smallest heap (-Xms)")                                        \
-    X(Percent, max_ram_percentage, "MaxRAMPercentage", 25, "The largest heap as a share of the memory")             \
-    X(Percent, initial_ram_percentage, "InitialRAMPercentage", 0, "The smallest heap as a share of the memory")     \
-    X(Size, max_direct_memory, "MaxDirectMemorySize", 0, "Limit on direct buffers; 0 is the largest heap")          \
-    X(Size, max_metaspace_size, "MaxMetaspaceSize", 0, "Limit on class metadata, at most 896 MB")                   \
-    X(Flag, exit_on_out_of_memory, "ExitOnOutOfMemoryError", false, "Exit with status 3 when memory runs out")      \
-    X(Flag, crash_on_out_of_memory, "CrashOnOutOfMemoryError", false, "Abort when memory runs out")                 \
-    X(Text, on_out_of_memory, "OnOutOfMemoryError", NULL, "A shell command to run then; %p is the process")         \
-    X(Text, on_error, "OnError", NULL, "A shell command to run after a crash")                                      \
-    X(Text, error_file, "ErrorFile", NULL, "Where the crash report goes, if not to standard error")                 \
-    X(Flag, ignore_unrecognized, "IgnoreUnrecognizedVMOptions", false, "Skip unknown options")                      \
-    X(Flag, print_flags, "PrintFlagsFinal", false, "Print every flag's value")                                      \
-    X(Flag, print_flags_help, "PrintFlagsHelp", false, "Print these tables")                                        \
-    X(Flag, print_given_flags, "PrintCommandLineFlags", false, "Print the flags that were set")                     \
-    X(Size, max_ram, "MaxRAM", 0, "The memory to size the heap by; 0 asks the system")                              \
-    X(Number, active_processor_count, "ActiveProcessorCount", -1, "The processors to count on; -1 asks the system") \
-    X(Flag, use_container_support, "UseContainerSupport", true, "Follow the limits of control groups")              \
-    X(Number, thread_stack_kb, "ThreadStackSize", 1024, "A thread's stack in KB (-Xss)")                            \
-    X(Number, gc_threads, "ParallelGCThreads", 0, "Collector threads; 0 follows the processors")                    \
-    X(Flag, use_concurrent_gc, "UseShenandoahGC", false, "Use the concurrent collector")                            \
-    X(Text, concurrent_mode, "ShenandoahGCMode", "satb", "Its mode: satb or traversal")                             \
-    X(Text, concurrent_heuristics, "ShenandoahGCHeuristics", "adaptive", "Stress: or aggressive")                   \
-    X(Number, concurrent_threads, "ConcGCThreads", 0, "Its threads; 0 is a quarter of them all")                    \
-    X(Number, garbage_threshold, "ShenandoahGarbageThreshold", -1, "Percent of garbage to move a region for")       \
-    X(Number, free_threshold, "ShenandoahFreeThreshold", -1, "Percent of the heap free to start a cycle")           \
-    X(Number, shortcut_limit, "SATBShortcutLimit", 50, "Times a store log is filtered and kept; 0 is no limit")     \
-    X(Number, max_log_flushes, "ShenandoahMaxSATBBufferFlushes", 5, "Flushes of logs before final mark")            \
-    X(Flag, fail_evacuation_a_lot, "ShenandoahOOMDuringEvacALot", false, "Stress: copies often find no room")       \
-    X(Flag, fail_allocation_a_lot, "ShenandoahAllocFailureALot", false, "Stress: cycles degenerate or fall back")   \
-    X(Flag, alternate_fields, "AlternateFields", true, "Order fields so that runs of references merge")             \
-    X(Flag, use_shape_table, "UseShapeTable", true, "Trace objects without reading their classes")                  \
-    X(Flag, disable_explicit_gc, "DisableExplicitGC", false, "Ignore System.gc()")                                  \
-    X(Number, collect_every, "CollectEvery", 0, "Stress: collect at every Nth slow allocation, with tiny buffers")  \
-    X(Flag, verify_heap, "VerifyHeap", false, "Check the heap around each collection")                              \
-    X(Flag, verify_remote, "BytecodeVerificationRemote", true, "Verify classes of loaders other than the boot one") \
-    X(Flag, verify_local, "BytecodeVerificationLocal", false, "Verify the boot loader's classes")                   \
-    X(Flag, use_direct_linking, "UseDirectLinking", true, "Link lambdas, concatenation and records in the VM")      \
-    X(Flag, helpful_null_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null")                 \
-    X(Number, max_trace_depth, "MaxJavaStackTraceDepth", 1024, "Frames kept in a stack trace")                      \
-    X(Flag, reduce_signal_usage, "ReduceSignalUsage", false, "Leave shutdown signals alone (-Xrs)")                 \
-    X(Flag, disable_attach, "DisableAttachMechanism", false, "Refuse jcmd, jstack and jmap")                        \
-    X(Flag, use_perf_data, "UsePerfData", true, "Keep counters for jps and jstat")                                  \
-    X(Flag, hide_perf_data, "PerfDisableSharedMem", false, "The same as switching UsePerfData off")                 \
-    X(Flag, use_archives, "UseSharedSpaces", true, "Use and write archives (off: -Xshare:off)")                     \
-    X(Flag, require_archives, "RequireSharedSpaces", false, "Refuse to start without them (-Xshare:on)")            \
-    X(Flag, verify_archives, "VerifySharedSpaces", false, "Checksum the base layer too before using it")            \
-    X(Flag, dump_base, "DumpSharedSpaces", false, "Write the base layer and exit (-Xshare:dump)")                   \
-    X(Text, top_archive, "SharedDynamicArchiveFile", NULL, "The top layer to use, in place of the cache")           \
-    X(Flag, dump_top, "DynamicDumpSharedSpaces", false, "Write that layer at exit (-Xshare:dynamicDump)")           \
-    X(Flag, refresh_top, "AutoCreateSharedArchive", false, "Write that layer when it is missing or stale")          \
-    X(Text, top_archive_output, "ArchiveClassesAtExit", NULL, "Write a top layer there at exit")                    \
-    X(Flag, use_compiler, "UseCompiler", true, "Compile hot methods (off: -Xint)")                                  \
-    X(Flag, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (off: -Xcomp)")          \
-    X(Flag, background_compilation, "BackgroundCompilation", true, "Run on while compiling (off: -Xbatch)")         \
-    X(Flag, print_compilation, "PrintCompilation", false, "Print a line for each compilation")                      \
-    X(Size, code_cache_size, "ReservedCodeCacheSize", 240 * MB, "Room for compiled code")                           \
-    X(Flag, write_perf_map, "WritePerfMap", false, "Name compiled code for perf, in /tmp/perf-PID.map")             \
-    X(Number, compile_threshold, "CompileThreshold", 2000, "Calls before a method is compiled")                     \
-    X(Number, loop_threshold, "BackEdgeThreshold", 30000, "Trips before a running loop is compiled")                \
-    X(Flag, inline_calls, "Inline", true, "Inline calls")                                                           \
-    X(Flag, use_intrinsics, "InlineIntrinsics", true, "Use the compiler's own forms of library methods")            \
-    X(Flag, escape_analysis, "DoEscapeAnalysis", true, "Leave out objects that don't escape")                       \
-    X(Flag, optimize_loops, "OptimizeLoops", true, "Move work and range checks out of loops")                       \
-    X(Flag, use_vector_loops, "UseSuperWord", true, "Run simple loops with vector instructions")                    \
-    X(Number, first_compilation, "CIStart", 0, "Skip the compilations numbered below this")                         \
-    X(Number, last_compilation, "CIStop", -1, "Skip the compilations numbered above this")                          \
-    X(Text, print_ir, "PrintIR", NULL, "Print the IR of methods whose Class::name holds this text")                 \
-    X(Flag, compile_all_at_exit, "CompileAllAtExit", false, "Stress: compile every boot method after main")         \
+#define OPTIONS(X) /* type, member, -XX name, default, meaning */                                                    \
+    X(Size, max_heap_size, "MaxHeapSize", 0, "Largest heap (-Xmx); 0 is a quarter of the memory")                    \
+    X(Size, initial_heap_size, "InitialHeapSize", 0, "Smallest heap (-Xms)")                                         \
+    X(Percent, max_ram_percentage, "MaxRAMPercentage", 25, "The largest heap as a share of the memory")              \
+    X(Percent, initial_ram_percentage, "InitialRAMPercentage", 0, "The smallest heap as a share of the memory")      \
+    X(Size, max_direct_memory, "MaxDirectMemorySize", 0, "Limit on direct buffers; 0 is the largest heap")           \
+    X(Size, max_metaspace_size, "MaxMetaspaceSize", 0, "Limit on class metadata, at most 896 MB")                    \
+    X(Flag, exit_on_out_of_memory, "ExitOnOutOfMemoryError", false, "Exit with status 3 when memory runs out")       \
+    X(Flag, crash_on_out_of_memory, "CrashOnOutOfMemoryError", false, "Abort when memory runs out")                  \
+    X(Text, on_out_of_memory, "OnOutOfMemoryError", NULL, "A shell command to run then; %p is the process")          \
+    X(Text, on_error, "OnError", NULL, "A shell command to run after a crash")                                       \
+    X(Text, error_file, "ErrorFile", NULL, "Where the crash report goes, if not to standard error")                  \
+    X(Flag, ignore_unrecognized, "IgnoreUnrecognizedVMOptions", false, "Skip unknown options")                       \
+    X(Flag, print_flags, "PrintFlagsFinal", false, "Print every flag's value")                                       \
+    X(Flag, print_flags_help, "PrintFlagsHelp", false, "Print these tables")                                         \
+    X(Flag, print_given_flags, "PrintCommandLineFlags", false, "Print the flags that were set")                      \
+    X(Size, max_ram, "MaxRAM", 0, "The memory to size the heap by; 0 asks the system")                               \
+    X(Number, active_processor_count, "ActiveProcessorCount", -1, "The processors to count on; -1 asks the system")  \
+    X(Flag, use_container_support, "UseContainerSupport", true, "Follow the limits of control groups")               \
+    X(Number, thread_stack_kb, "ThreadStackSize", 1024, "A thread's stack in KB (-Xss)")                             \
+    X(Number, gc_threads, "ParallelGCThreads", 0, "Collector threads; 0 follows the processors")                     \
+    X(Flag, use_concurrent_gc, "UseShenandoahGC", false, "Use the concurrent collector")                             \
+    X(Text, concurrent_mode, "ShenandoahGCMode", "satb", "Its mode: satb or traversal")                              \
+    X(Text, concurrent_heuristics, "ShenandoahGCHeuristics", "adaptive", "Stress: or aggressive")                    \
+    X(Number, concurrent_threads, "ConcGCThreads", 0, "Its threads; 0 is a quarter of them all")                     \
+    X(Number, garbage_threshold, "ShenandoahGarbageThreshold", -1, "Percent of garbage to move a region for")        \
+    X(Number, free_threshold, "ShenandoahFreeThreshold", -1, "Percent of the heap free to start a cycle")            \
+    X(Number, shortcut_limit, "SATBShortcutLimit", 50, "Times a store log is filtered and kept; 0 is no limit")      \
+    X(Number, max_log_flushes, "ShenandoahMaxSATBBufferFlushes", 5, "Flushes of logs before final mark")             \
+    X(Flag, fail_evacuation_a_lot, "ShenandoahOOMDuringEvacALot", false, "Stress: copies often find no room")        \
+    X(Flag, fail_allocation_a_lot, "ShenandoahAllocFailureALot", false, "Stress: cycles degenerate or fall back")    \
+    X(Flag, alternate_fields, "AlternateFields", true, "Order fields so that runs of references merge")              \
+    X(Flag, use_shape_table, "UseShapeTable", true, "Trace objects without reading their classes")                   \
+    X(Flag, disable_explicit_gc, "DisableExplicitGC", false, "Ignore System.gc()")                                   \
+    X(Number, collect_every, "CollectEvery", 0, "Stress: collect at every Nth slow allocation, with tiny buffers")   \
+    X(Flag, verify_heap, "VerifyHeap", false, "Check the heap around each collection")                               \
+    X(Flag, verify_remote, "BytecodeVerificationRemote", true, "Verify classes of loaders other than the boot one")  \
+    X(Flag, verify_local, "BytecodeVerificationLocal", false, "Verify the boot loader's classes")                    \
+    X(Flag, use_direct_linking, "UseDirectLinking", true, "Link lambdas, concatenation and records in the VM")       \
+    X(Flag, helpful_null_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null")                  \
+    X(Number, max_trace_depth, "MaxJavaStackTraceDepth", 1024, "Frames kept in a stack trace")                       \
+    X(Flag, reduce_signal_usage, "ReduceSignalUsage", false, "Leave shutdown signals alone (-Xrs)")                  \
+    X(Flag, dump_heap_when_full, "HeapDumpOnOutOfMemoryError", false, "Dump the heap at the first OutOfMemoryError") \
+    X(Text, heap_dump_path, "HeapDumpPath", NULL, "The file or folder for that dump")                                \
+    X(Flag, disable_attach, "DisableAttachMechanism", false, "Refuse jcmd, jstack and jmap")                         \
+    X(Flag, use_perf_data, "UsePerfData", true, "Keep counters for jps and jstat")                                   \
+    X(Flag, hide_perf_data, "PerfDisableSharedMem", false, "The same as switching UsePerfData off")                  \
+    X(Flag, use_archives, "UseSharedSpaces", true, "Use and write archives (off: -Xshare:off)")                      \
+    X(Flag, require_archives, "RequireSharedSpaces", false, "Refuse to start without them (-Xshare:on)")             \
+    X(Flag, verify_archives, "VerifySharedSpaces", false, "Checksum the base layer too before using it")             \
+    X(Flag, dump_base, "DumpSharedSpaces", false, "Write the base layer and exit (-Xshare:dump)")                    \
+    X(Text, top_archive, "SharedDynamicArchiveFile", NULL, "The top layer to use, in place of the cache")            \
+    X(Flag, dump_top, "DynamicDumpSharedSpaces", false, "Write that layer at exit (-Xshare:dynamicDump)")            \
+    X(Flag, refresh_top, "AutoCreateSharedArchive", false, "Write that layer when it is missing or stale")           \
+    X(Text, top_archive_output, "ArchiveClassesAtExit", NULL, "Write a top layer there at exit")                     \
+    X(Flag, use_compiler, "UseCompiler", true, "Compile hot methods (off: -Xint)")                                   \
+    X(Flag, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (off: -Xcomp)")           \
+    X(Flag, background_compilation, "BackgroundCompilation", true, "Run on while compiling (off: -Xbatch)")          \
+    X(Flag, print_compilation, "PrintCompilation", false, "Print a line for each compilation")                       \
+    X(Size, code_cache_size, "ReservedCodeCacheSize", 240 * MB, "Room for compiled code")                            \
+    X(Flag, write_perf_map, "WritePerfMap", false, "Name compiled code for perf, in /tmp/perf-PID.map")              \
+    X(Number, compile_threshold, "CompileThreshold", 2000, "Calls before a method is compiled")                      \
+    X(Number, loop_threshold, "BackEdgeThreshold", 30000, "Trips before a running loop is compiled")                 \
+    X(Flag, inline_calls, "Inline", true, "Inline calls")                                                            \
+    X(Flag, use_intrinsics, "InlineIntrinsics", true, "Use the compiler's own forms of library methods")             \
+    X(Flag, escape_analysis, "DoEscapeAnalysis", true, "Leave out objects that don't escape")                        \
+    X(Flag, optimize_loops, "OptimizeLoops", true, "Move work and range checks out of loops")                        \
+    X(Flag, use_vector_loops, "UseSuperWord", true, "Run simple loops with vector instructions")                     \
+    X(Number, first_compilation, "CIStart", 0, "Skip the compilations numbered below this")                          \
+    X(Number, last_compilation, "CIStop", -1, "Skip the compilations numbered above this")                           \
+    X(Text, print_ir, "PrintIR", NULL, "Print the IR of methods whose Class::name holds this text")                  \
+    X(Flag, compile_all_at_exit, "CompileAllAtExit", false, "Stress: compile every boot method after main")          \
     X(Flag, deoptimize_a_lot, "DeoptimizeALot", false, "Stress: deoptimise at every chance")
 
 typedef struct {

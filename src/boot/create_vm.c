@@ -22,6 +22,7 @@
 #include "runtime/throw.h"
 #include "runtime/unloading.h"
 #include "tools/agents.h"
+#include "tools/heap_dump.h"
 #include "tools/monitoring.h"
 #include <stdio.h>
 
@@ -89,6 +90,7 @@ EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
         return JNI_ERR;
     }
     attach_setup();
+    heap_dump_setup();
     shared_counters_start();
     if (archives_are_writing_base()) {
         vm_end(t);

@@ -119,10 +119,15 @@ bool throw_stack_overflow(Thread *t) {
     return error && throw_object(t, error);
 }
 
+void (*_Atomic out_of_memory_action)(Thread *t, const char *what);
+
 bool throw_out_of_memory(Thread *t, const char *what) {
     static _Thread_local bool is_making_one;
     if (!spare_out_of_memory.slot)
         FATAL("the heap is too small to start the VM");
+    void (*action)(Thread *, const char *) = atomic_exchange(&out_of_memory_action, NULL);
+    if (action)
+        action(t, what);
     on_error_out_of_memory(what);
     Object *error = NULL;
     // Each allocation that fails costs a full collection, so a new error is tried only where there is room for it.

@@ -81,6 +81,9 @@ bool throw_division_by_zero(Thread *t);
 bool throw_stack_overflow(Thread *t);
 bool throw_out_of_memory(Thread *t, const char *what);
 
+// If set, the first throw_out_of_memory runs it.
+extern void (*_Atomic out_of_memory_action)(Thread *t, const char *what);
+
 // Makes what must exist before the heap or the stack is full.
 bool throw_setup(Thread *t);
 

@@ -13,7 +13,6 @@
 #include "tools/management_table.h"
 #include "tools/memory_pools.h"
 #include "tools/vm_flags.h"
-#include <errno.h>
 
 // No command has more than one switch and one operand.
 typedef struct {
@@ -101,13 +100,7 @@ static bool print_histogram(const Request *request) {
 }
 
 static bool dump_heap(const Request *request) {
-    buffer_format(request->out, "Dumping heap to %s ...\n", request->operand);
-    int64_t start = os_monotonic_nanos(), size = heap_dump_write(request->t, request->operand, !request->has_switch);
-    if (size < 0)
-        buffer_format(request->out, "Unable to create %s: %s\n", request->operand, strerror(errno));
-    else
-        buffer_format(request->out, "Heap dump file created [%ld bytes in %.3f secs]\n", size,
-                      (double)(os_monotonic_nanos() - start) / NANOS_PER_SECOND);
+    heap_dump_write_telling(request->t, request->operand, !request->has_switch, request->out);
     return true;
 }
 

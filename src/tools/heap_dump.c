@@ -1,12 +1,15 @@
 // An HPROF file is a run of records, each a tag, a time and a length. Heap segments hold records of their own, with no
 // length. Numbers are big-endian. An object's id is its address, and a name's is that of its Symbol.
 #include "tools/heap_dump.h"
+#include "base/log.h"
+#include "base/options.h"
 #include "base/table.h"
 #include "code/frame.h"
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "gc/host.h"
 #include "gc/walk.h"
+#include "os/file.h"
 #include "os/machine.h"
 #include "runtime/java_thread.h"
 #include "runtime/loading.h"
@@ -302,6 +305,32 @@ int64_t heap_dump_write(Thread *t, const char *path, bool only_live) {
     table_free(&dump.written_names);
     bool has_failed = ferror(dump.file);
     return fclose(dump.file) != 0 || has_failed ? -1 : (int64_t)dump.position;
+}
+
+void heap_dump_write_telling(Thread *t, const char *path, bool only_live, Buffer *out) {
+    buffer_format(out, "Dumping heap to %s ...\n", path);
+    int64_t start = os_monotonic_nanos(), size = heap_dump_write(t, path, only_live);
+    if (size < 0)
+        buffer_format(out, "Unable to create %s: %s\n", path, strerror(errno));
+    else
+        buffer_format(out, "Heap dump file created [%ld bytes in %.3f secs]\n", size,
+                      (double)(os_monotonic_nanos() - start) / NANOS_PER_SECOND);
+}
+
+static void dump_full_heap(Thread *t, const char *what) {
+    const char *given = options.heap_dump_path ? options.heap_dump_path : "";
+    BUFFER(path);
+    BUFFER(out);
+    buffer_format(&path, "%s", given);
+    if (!*given || os_is_directory(given))
+        buffer_format(&path, "%sjava_pid%d.hprof", *given ? "/" : "", getpid());
+    heap_dump_write_telling(t, buffer_string(&path), false, &out);
+    log_print(stdout, "java.lang.OutOfMemoryError: %s\n%s", what, buffer_string(&out));
+}
+
+void heap_dump_setup(void) {
+    if (options.dump_heap_when_full)
+        out_of_memory_action = dump_full_heap;
 }
 
 jint management_dump_heap(JNIEnv *env, jstring path, jboolean only_live) {

@@ -64,6 +64,13 @@ class MonitoringTest(CommandCase):
         self.assertEqual(dump.primitive_arrays[dump.values(parcel)["contents"]], b"\1\2\xff\xff")
         self.assertIn("Idle.java:main", dump.frames)
 
+    def test_heap_dump_when_memory_runs_out(self) -> None:
+        self.compile("Idle.java")
+        result = self.tamp("java", "-Xmx20m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=.", "Idle")
+        self.assertIn("java.lang.OutOfMemoryError: Java heap space\nDumping heap to ./java_pid", result.stdout)
+        (path,) = self.scratch.glob("java_pid*.hprof")
+        self.assertEqual(HeapDump(path).instances_by_class()["Idle$Parcel"], 1234)
+
     def test_counters(self) -> None:
         idle = self.start_idle()
         file = Path(f"/tmp/hsperfdata_{getpass.getuser()}/{idle.pid}")

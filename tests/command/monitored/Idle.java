@@ -1,6 +1,6 @@
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Holds some locks and objects until its standard input ends. */
+/** Holds some locks and objects until its standard input ends. Without an argument, runs out of memory. */
 public class Idle {
     static class Parcel {
         final long weight = 0x1122334455667788L;
@@ -11,6 +11,9 @@ public class Idle {
 
     public static void main(String[] args) throws Exception {
         java.util.Arrays.setAll(PARCELS, i -> new Parcel());
+        if (args.length == 0) {
+            System.out.println(new long[100_000_000].length);
+        }
         ReentrantLock lock = new ReentrantLock();
         lock.lock();
         synchronized (PARCELS) {
