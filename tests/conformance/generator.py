@@ -15,6 +15,7 @@ CONSTANTS = {
     "double": "0d -0d 1d -1d 2d 0.1 4d 1e300 9.3e18 -2147483649d Double.NaN Double.MIN_VALUE Double.POSITIVE_INFINITY",
 }
 ARRAYS = {"int": ["ia", "ib", "ba", "ca", "sa"], "long": ["la"], "float": ["fa"], "double": ["da"]}
+NARROW_TYPES = {"ba": "byte", "ca": "char", "sa": "short", ".b": "byte", ".c": "char"}
 FIELDS = {"int": ["i", "i", "b", "c", "v"], "long": ["l"], "float": ["f"], "double": ["d"]}
 # Each {kind} becomes an expression of that kind. Nothing here may reveal the bits of a NaN.
 FORMS = {
@@ -156,9 +157,7 @@ class Program:
         place, value = self.place(kind, 1), self.expression(kind, self.random.randint(1, 3))
         if self.chance(0.5):
             return Statement(f"{place} {self.pick('+ + - * ^ | &' if kind in ('int', 'long') else '+ - *')}= {value};")
-        narrow = {"ba": "byte", "ca": "char", "sa": "short"}.get(place[:2]) or {".b": "byte", ".c": "char"}.get(
-            place[-2:]
-        )
+        narrow = NARROW_TYPES.get(place[:2]) or NARROW_TYPES.get(place[-2:])
         return Statement(f"{place} = {f'({narrow}) ' if narrow else ''}{value};")
 
     def effect(self) -> Statement:
@@ -185,7 +184,43 @@ class Program:
     def block(self, depth: int) -> list[Statement]:
         return [self.statement(depth - 1) for _ in range(self.random.randint(1, 3))]
 
+    def lane(self, array: str, counter: str, depth: int) -> str:
+        """An expression that does the same to each element, as the vectoriser likes."""
+        kind = next(kind for kind, arrays in ARRAYS.items() if array in arrays)
+        if depth == 0 or self.chance(0.2):
+            element = (
+                f"{self.pick('ia ib') if array[0] == 'i' else array}[{counter}{self.pick(';;;;;; + 1; + 2; - 1', ';')}]"
+            )
+            return element if self.chance(0.7) else self.pick(f"{CONSTANTS[kind]} {VARIABLES[kind]} {counter}")
+        left, right = self.lane(array, counter, depth - 1), self.lane(array, counter, depth - 1)
+        if self.chance(0.15):
+            return self.pick(f"Math.min({left}, {right});Math.max({left}, {right});Math.abs({left});(-({left}))", ";")
+        if kind in ("int", "long") and self.chance(0.2):
+            return f"({left} {self.pick('<< >> >>>')} {self.pick('1 3 8 17 33 i1')})"
+        return f"({left} {self.pick('+ - * & | ^' if kind in ('int', 'long') else '+ - * /')} {right})"
+
+    def vector_loop(self) -> Statement:
+        self.names += 1
+        k, kind = f"k{self.names}", self.random.choice(self.kinds)
+        array, body = self.random.choice(ARRAYS[kind]), []
+        for _ in range(self.random.randint(1, 2)):
+            value = self.lane(array, k, self.random.randint(0, 2))
+            if self.chance(0.3):
+                body.append(
+                    Statement(
+                        f"{self.pick(VARIABLES[kind])} {self.pick('+ + ^ |' if kind == 'int' else '+')}= {value};"
+                    )
+                )
+            else:
+                cast = NARROW_TYPES.get(array, kind)
+                body.append(Statement(f"{array}[{k}{self.pick(';;; + 1', ';')}] = ({cast}) ({value});"))
+        return Statement(
+            f"for (int {k} = {self.pick('1 1 2 (i1&3)')}; {k} < {self.pick('in.n 37')}; {k}++) {{", body, "}"
+        )
+
     def loop(self, depth: int) -> Statement:
+        if not self.counters and self.chance(0.3):
+            return self.vector_loop()
         self.names += 1
         k = f"k{self.names}"
         is_outer = not self.counters
