@@ -75,10 +75,13 @@ static void call_direct(Builder *b, Call call) {
         call_through_handle(b, call);
         return;
     }
-    method = broker_current_version(b->broker, method);
-    if (method == call.method && intrinsic_build(b, &call))
-        return;
-    const char *objection = inlining_objection(b, method, b->emitter.block->frequency);
+    if (broker_current_version(b->broker, method) != method || !intrinsic_build(b, &call))
+    build_method_call(b, &call);
+}
+
+void build_method_call(Builder *b, const Call *call) {
+    Method *method = broker_current_version(b->broker, call->method);
+ const char *objection = inlining_objection(b, call, method, b->emitter.block->frequency);
     if (log_enabled[LOG_JIT_INLINING]) {
         int depth = 0;
         for (const Scope *scope = b->scope; scope; scope = scope->caller)
@@ -87,9 +90,7 @@ static void call_direct(Builder *b, Call call) {
             objection ? objection : "inlined");
     }
     if (objection)
-        call_plainly(b, &call, IR_CALL_DIRECT);
-    else
-        build_inlined(b, build_shape(b, method), call.arguments, call.outcomes);
+        call_plainly(b, call, IR_CALL_DIRECT); else build_inlined(b, build_shape(b, method), call->arguments, call->outcomes);
 }
 
 static void call_target(Builder *b, Call call, Method *target) {
@@ -105,7 +106,7 @@ static void call_unknown(Builder *b, const Call *call) {
 // A test for a class pays if it leads to inlining, or saves the search for an interface.
 static bool is_worth_testing(Builder *b, const Call *call, Method *target, float share) {
     return class_is_interface(call->method->holder) || intrinsic_exists(target) ||
-           !inlining_objection(b, target, b->emitter.block->frequency * share);
+           !inlining_objection(b, call, target, b->emitter.block->frequency * share);
 }
 
 // Builds the call for the classes that the site has seen, and leaves the emitter where the receiver is none of them.

@@ -41,7 +41,7 @@ void build_initialization_check(Builder *b, Class *klass) {
     build_merge(b, outcomes, VALUE_NONE);
 }
 
-static Access field_access(const Field *field) {
+Access build_field_access(const Field *field) {
     uint32_t hash = (field->holder->index * 7 + field->offset / 4) % (ALIAS_COUNT - ALIAS_FIRST_FIELD);
     // The collector clears referents, so a loop that waits for that has to keep looking.
     bool is_referent = field->holder == library.classes.Reference && field->offset == offsets.reference_referent;
@@ -69,13 +69,13 @@ static Node *load_field(Builder *b, Node *object, const Field *field) {
         return constant;
     uint8_t flags = field->flags & ACC_VOLATILE ? NODE_ORDERED : broker_is_trusted_final(field) ? NODE_IMMUTABLE : 0;
     Class *declared = broker_declared_class(field->holder, symbol_text(field->descriptor));
-    return emit_load(&b->emitter, object, NULL, field_access(field), flags, stamp_of_type(field->type, declared));
+    return emit_load(&b->emitter, object, NULL, build_field_access(field), flags, stamp_of_type(field->type, declared));
 }
 
 static void store_field(Builder *b, Node *object, const Field *field, Node *value) {
     Node *store = NODE(b->graph, IR_STORE, VALUE_NONE, object, NULL,
                        field->type == TYPE_BOOLEAN ? emit_narrow(&b->emitter, TYPE_BOOLEAN, value) : value);
-    store->access = field_access(field);
+    store->access = build_field_access(field);
     store->flags = broker_is_trusted_final(field) ? NODE_IMMUTABLE : 0;
     emit(&b->emitter, store);
     if (field->flags & ACC_VOLATILE)

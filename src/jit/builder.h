@@ -113,6 +113,7 @@ void build_instruction(Builder *b);
 void build_object_instruction(Builder *b);
 // Makes sure that the class is initialised, or is being initialised by this thread.
 void build_initialization_check(Builder *b, Class *klass);
+Access build_field_access(const Field *field);
 Node *build_new(Builder *b, Class *klass);
 // The length is known not to be negative.
 Node *build_new_array(Builder *b, Class *klass, Node *length);
@@ -139,10 +140,12 @@ typedef struct {
     Outcome **outcomes;
 } Call;
 void build_invoke(Builder *b);
+// Inlines or calls the very method, even if it has an intrinsic.
+void build_method_call(Builder *b, const Call *call);
 // Makes a real call of any kind, and gives its result. `target` is the Method pointer for IR_CALL_COMPUTED.
 Node *build_plain_call(Builder *b, const Call *call, IrOp op, Node *target);
 // Why a call made this often for each entry to the code is not inlined, or NULL if it is.
-const char *inlining_objection(Builder *b, Method *callee, float frequency);
+const char *inlining_objection(Builder *b, const Call *call, Method *callee, float frequency);
 
 // build_throws.c: checks, calls that may throw, handlers and monitors.
 // Emits a call, with whatever its exceptions need. `throws` says that one is expected.

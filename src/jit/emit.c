@@ -176,6 +176,13 @@ void emit_store(Emitter *e, Node *base, Node *index, Access access, Node *value)
     emit(e, node);
 }
 
+void emitter_note_content(Emitter *e, Node *base, Access access, Node *value) {
+    Node *key = NODE(e->graph, IR_LOAD, value->type, base, NULL);
+    key->access = access;
+    key->flags = NODE_IMMUTABLE;
+    remember(e, key, value);
+}
+
 Node *emit_array_length(Emitter *e, Node *array) {
     Access access = {.offset = ARRAY_LENGTH_OFFSET, .type = TYPE_INT, .alias = ALIAS_FIXED};
     access.holder = library.classes.Object; // every object is at least this long

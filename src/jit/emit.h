@@ -40,6 +40,8 @@ Node *emit_narrow(Emitter *e, BasicType type, Node *x);
 Node *emit_select(Emitter *e, Comparison c, Node *if_true, Node *if_false);
 Node *emit_load(Emitter *e, Node *base, Node *index, Access access, uint8_t flags, Stamp stamp);
 void emit_store(Emitter *e, Node *base, Node *index, Access access, Node *value);
+// Records what an immutable load would give.
+void emitter_note_content(Emitter *e, Node *base, Access access, Node *value);
 Node *emit_array_length(Emitter *e, Node *array);
 Node *emit_class_index(Emitter *e, Node *object);
 // The test that an object which isn't null is an instance of the class.

@@ -2,6 +2,8 @@
 // An allocation that is only loaded from, stored into, locked and named in frame states is left out. Its fields become
 // SSA values, and each state that names it gets their values, so that deoptimisation can make the object after all. An
 // object that was stored into a replaced one is free in the next round.
+// Objects may meet at a phi, if their old names are dead from there on. The phi is then replaced as well, by a phi for
+// each field.
 #include "jit/broker.h"
 #include "jit/graph.h"
 #include "jit/memory.h"
@@ -9,18 +11,24 @@
 
 enum { MAX_REPLACED_LENGTH = 16 };
 
-typedef struct {
-    Node *allocation;
+// An allocation, or a phi of candidates. Those that meet at phis form a family, whose leader has the fields and the verdict.
+typedef struct Candidate {
+    Node *node;
+    Class *klass;
     int32_t length;
+    struct Candidate *leader; // NULL for itself
     bool escapes;
     LIST_OF(Access) fields; // those that are accessed
     uint32_t first_slot;    // of its fields, in an array of values
+    uint32_t last_use;      // the id of a block; phis don't count
+    const Node *merged_by;  // the phi that takes it
     const Node *listed_at;  // the last node whose state it was added to
 } Candidate;
 
 typedef struct {
     Node *phi;
     uint32_t slot;
+    Node **objects; // if not NULL, the slot counts from the first of each input's object
 } FieldPhi;
 
 typedef struct {
@@ -37,20 +45,49 @@ typedef struct {
     LIST_OF(VirtualObject) listed;
 } Escape;
 
-static Candidate *candidate_of(const Escape *s, const Node *node) {
-    Candidate *candidate = node && node->id < s->known_nodes ? s->by_id[node->id] : NULL;
-    return candidate && !candidate->escapes ? candidate : NULL;
+static Candidate *family_of(Candidate *candidate) {
+    while (candidate->leader)
+        candidate = candidate->leader;
+    return candidate;
 }
 
-static void note_allocation(Escape *s, Node *node) {
-    Node *length = node->op == IR_NEW_ARRAY ? node->inputs[0] : NULL;
-    if (length ? length->op != IR_CONSTANT || length->bits > MAX_REPLACED_LENGTH
-               : node->klass->reference_kind != REFERENCE_NONE)
-        return;
+static Candidate *candidate_of(const Escape *s, const Node *node) {
+    Candidate *candidate = node && node->id < s->known_nodes ? s->by_id[node->id] : NULL;
+    return candidate && !family_of(candidate)->escapes ? candidate : NULL;
+}
+
+static void add_candidate(Escape *s, Node *node, Class *klass, int32_t length) {
     Candidate *candidate = ARENA_NEW(s->graph->arena, Candidate);
-    *candidate = (Candidate){.allocation = node, .length = length ? (int32_t)length->bits : 0};
+    *candidate = (Candidate){.node = node, .klass = klass, .length = length};
     s->by_id[node->id] = candidate;
     LIST_PUSH_IN(s->graph->arena, s->candidates, candidate);
+}
+
+static void note_definition(Escape *s, Node *node) {
+    const Node *first = node->input_count ? node->inputs[0] : NULL;
+    if (node->op == IR_NEW && node->klass->reference_kind == REFERENCE_NONE)
+        add_candidate(s, node, node->klass, 0);
+    else if (node->op == IR_NEW_ARRAY && first->op == IR_CONSTANT && first->bits <= MAX_REPLACED_LENGTH)
+        add_candidate(s, node, node->klass, (int32_t)first->bits);
+    else if (node->op == IR_PHI && candidate_of(s, first))
+        add_candidate(s, node, candidate_of(s, first)->klass, candidate_of(s, first)->length);
+}
+
+static void join_inputs(Escape *s, Candidate *merged) {
+    const Node *phi = merged->node;
+    for (uint32_t i = 0; i < phi->input_count; i++) {
+        Candidate *input = s->by_id[phi->inputs[i]->id];
+        Candidate *family = family_of(merged);
+        if (!input || input->klass != merged->klass || input->length != merged->length || (input->merged_by && input->merged_by != phi))
+            family->escapes = true;
+        if (!input)
+            continue;
+        input->merged_by = phi;
+        if (family_of(input) != family) {
+            family->escapes |= family_of(input)->escapes;
+            family_of(input)->leader = family;
+        }
+    }
 }
 
 static uint32_t field_number(const Candidate *candidate, int32_t offset) {
@@ -62,7 +99,7 @@ static uint32_t field_number(const Candidate *candidate, int32_t offset) {
 
 static bool note_access(Escape *s, Candidate *candidate, const Node *node) {
     Access access = node->access;
-    Class *klass = candidate->allocation->klass;
+    Class *klass = candidate->klass;
     TRY(!node->inputs[1] && access.alias >= ALIAS_FIRST_ARRAY);
     if (class_is_array(klass)) {
         uint32_t log2_size = type_log2_size(klass->element_type);
@@ -74,36 +111,106 @@ static bool note_access(Escape *s, Candidate *candidate, const Node *node) {
     return true;
 }
 
-static bool is_harmless_use(Escape *s, Candidate *candidate, const Node *user, uint32_t input) {
-    if (user->op == IR_LOAD || user->op == IR_STORE)
-        return input == 0 && note_access(s, candidate, user);
-    return user->op == IR_MONITOR_ENTER || user->op == IR_MONITOR_EXIT || user->op == IR_KEEP_ALIVE;
+static bool is_null_check(const Node *node) {
+    return node->op == IR_GUARD && node->test.condition == COND_NOT_EQUAL && node->inputs[1]->op == IR_CONSTANT;
+}
+
+static bool is_harmless_use(Escape *s, Candidate *family, const Node *user, uint32_t input) {
+    switch (user->op) {
+    case IR_LOAD:
+    case IR_STORE: return input == 0 && note_access(s, family, user);
+    case IR_PHI: return s->by_id[user->id] != NULL;
+    case IR_MONITOR_ENTER:
+    case IR_MONITOR_EXIT:
+    case IR_KEEP_ALIVE:
+    case IR_INDEX_OF_CLASS: return true;
+    default: return is_null_check(user);
+    }
+}
+
+static void note_last_use(Node **place, void *context) {
+    Escape *s = context;
+    Candidate *candidate = candidate_of(s, *place);
+    if (candidate)
+        candidate->last_use = s->user->block->id;
+}
+
+static void find_last_uses(Escape *s) {
+    FOR_EACH_BLOCK(block, s->graph->blocks) {
+        for (s->user = block->first; s->user; s->user = s->user->next) {
+            for (uint32_t i = 0; s->user->op != IR_PHI && i < s->user->input_count; i++)
+                note_last_use(&s->user->inputs[i], s);
+            if (s->user->state)
+                state_visit_values(s->user->state, note_last_use, s);
+        }
+    }
+}
+
+// Whether nothing can reach the object by its old name once it has gone into the phi.
+static bool ends_at_phi(const Candidate *candidate) {
+    const Node *phi = candidate->merged_by;
+    const Block *home = candidate->node->block;
+    for (uint32_t i = 0; i < phi->input_count; i++) {
+        const Block *from = phi->block->predecessors.items[i];
+        if (phi->inputs[i] != candidate->node)
+            continue;
+        TRY(!from->loop || loop_contains(from->loop, home));
+        bool goes_back = from->id >= phi->block->id;
+        TRY(goes_back || !block_dominates(home, phi->block) || candidate->last_use < phi->block->id);
+    }
+    return true;
+}
+
+static void check_merges(Escape *s) {
+    bool has_last_uses = false;
+    for (uint32_t i = 0; i < s->candidates.count; i++) {
+        Candidate *candidate = s->candidates.items[i];
+        if (!candidate->merged_by || family_of(candidate)->escapes)
+            continue;
+        if (!has_last_uses)
+            find_last_uses(s);
+        has_last_uses = true;
+        family_of(candidate)->escapes = !ends_at_phi(candidate);
+    }
 }
 
 // Says whether any candidate is left.
 static bool analyse(Escape *s) {
     FOR_EACH_BLOCK(block, s->graph->blocks)
-    for (Node *node = block->first; node; node = node->next)
-        if (node->op == IR_NEW || node->op == IR_NEW_ARRAY)
-            note_allocation(s, node);
+        for (Node *node = block->first; node; node = node->next)
+            note_definition(s, node);
     TRY(s->candidates.count);
+    for (uint32_t i = 0; i < s->candidates.count; i++)
+        if (s->candidates.items[i]->node->op == IR_PHI)
+            join_inputs(s, s->candidates.items[i]);
     FOR_EACH_BLOCK(block, s->graph->blocks) {
         for (Node *node = block->first; node; node = node->next) {
             for (uint32_t i = 0; i < node->input_count; i++) {
                 Candidate *candidate = candidate_of(s, node->inputs[i]);
                 if (candidate)
-                    candidate->escapes = !is_harmless_use(s, candidate, node, i);
+                    family_of(candidate)->escapes = !is_harmless_use(s, family_of(candidate), node, i);
             }
         }
     }
+    check_merges(s);
     bool any = false;
     for (uint32_t i = 0; i < s->candidates.count; i++) {
         Candidate *candidate = s->candidates.items[i];
+        if (family_of(candidate)->escapes)
+            continue;
+        candidate->fields = family_of(candidate)->fields;
         candidate->first_slot = s->slot_count;
-        s->slot_count += candidate->escapes ? 0 : candidate->fields.count;
-        any |= !candidate->escapes;
+        s->slot_count += candidate->fields.count;
+        any = true;
     }
     return any;
+}
+
+static Node *add_phi(Escape *s, Block *block, ValueType type, uint32_t slot, Node **objects) {
+    Node *phi = node_new(s->graph, IR_PHI, type, block->predecessors.count);
+    block_prepend(block, phi);
+    LIST_PUSH_IN(s->graph->arena, s->phis, ((FieldPhi){phi, slot, objects}));
+    return phi;
 }
 
 static void set_slot(Escape *s, uint32_t slot, Node *value) {
@@ -124,12 +231,8 @@ static void merge_slot(Escape *s, Block *block, uint32_t slot) {
         }
         differs |= other != first;
     }
-    if (!differs)
-        return;
-    Node *phi = node_new(s->graph, IR_PHI, first->type, block->predecessors.count);
-    block_prepend(block, phi);
-    LIST_PUSH_IN(s->graph->arena, s->phis, ((FieldPhi){phi, slot}));
-    set_slot(s, slot, phi);
+    if (differs)
+ set_slot(s, slot, add_phi(s, block, first->type, slot, NULL));
 }
 
 static void enter_block(Escape *s, Block *block) {
@@ -147,7 +250,7 @@ static void list_if_replaced(Node **place, void *context) {
     if (!candidate || candidate->listed_at == s->user)
         return;
     candidate->listed_at = s->user;
-    VirtualObject object = {candidate->allocation, candidate->length, 0,
+    VirtualObject object = {candidate->node, candidate->length, 0,
                             ARENA_ARRAY(s->graph->arena, VirtualField, candidate->fields.count)};
     for (uint32_t i = 0; i < candidate->fields.count; i++) {
         Access access = candidate->fields.items[i];
@@ -171,12 +274,14 @@ static void describe_objects(Escape *s, Node *node) {
     node->state->objects = arena_copy(s->graph->arena, s->listed.items, s->listed.count * sizeof(VirtualObject));
 }
 
-static void replace_allocation(Escape *s, const Candidate *candidate) {
-    for (uint32_t i = 0; i < candidate->fields.count; i++)
-        set_slot(s, candidate->first_slot + i,
-                 constant_of(s->graph, value_type_of(candidate->fields.items[i].type), 0));
-    Node *node = candidate->allocation;
-    node_remove(node);
+static void replace_definition(Escape *s, const Candidate *candidate) {
+    Node *node = candidate->node;
+    for (uint32_t i = 0; i < candidate->fields.count; i++) {
+        ValueType type = value_type_of(candidate->fields.items[i].type);
+        set_slot(s, candidate->first_slot + i, node->op == IR_PHI ? add_phi(s, node->block, type, i, node->inputs) : constant_of(s->graph, type, 0));
+    }
+    node->klass = candidate->klass;
+node_remove(node);
     node->op = IR_VIRTUAL;
     node->input_count = 0;
     node->state = NULL;
@@ -195,8 +300,10 @@ static Node *stored_value(Escape *s, Node *store) {
 static void replace_use(Escape *s, const Candidate *candidate, Node *node) {
     if (node->op == IR_LOAD)
         node->replacement = s->values[candidate->first_slot + field_number(candidate, node->access.offset)];
-    else if (node->op == IR_STORE)
-        set_slot(s, candidate->first_slot + field_number(candidate, node->access.offset), stored_value(s, node));
+    else if (node->op == IR_INDEX_OF_CLASS)
+ node->replacement = constant_class_index(s->graph, candidate->klass);
+else if (node->op == IR_STORE)
+set_slot(s, candidate->first_slot + field_number(candidate, node->access.offset), stored_value(s, node));
     node_remove(node);
 }
 
@@ -209,7 +316,7 @@ bool escape_replace_objects(Graph *graph) {
         enter_block(&s, block);
         FOR_EACH_NODE(node, block) {
             if (candidate_of(&s, node))
-                replace_allocation(&s, candidate_of(&s, node));
+                replace_definition(&s, candidate_of(&s, node));
             else if (node->input_count && candidate_of(&s, node->inputs[0]))
                 replace_use(&s, candidate_of(&s, node->inputs[0]), node);
             else if (node->state)
@@ -219,8 +326,10 @@ bool escape_replace_objects(Graph *graph) {
     }
     for (uint32_t i = 0; i < s.phis.count; i++) {
         FieldPhi field = s.phis.items[i];
-        for (uint32_t j = 0; j < field.phi->input_count; j++)
-            field.phi->inputs[j] = s.values_after[field.phi->block->predecessors.items[j]->id][field.slot];
+        for (uint32_t j = 0; j < field.phi->input_count; j++) {
+            uint32_t slot = field.slot + (field.objects ? candidate_of(&s, field.objects[j])->first_slot : 0);
+            field.phi->inputs[j] = s.values_after[field.phi->block->predecessors.items[j]->id][slot];
+        }
     }
-    return true;
+return true;
 }

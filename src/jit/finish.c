@@ -36,14 +36,14 @@ static bool is_cheap_arm(const Block *arm) {
     for (const Node *node = arm->first; node != arm->last; node = node->next)
         TRY(node_is(node, IS_PURE) && node->op != IR_CLASS_AT && node->op != IR_MIRROR_AT &&
             ++count <= MAX_SPECULATED_NODES);
-    return arm->last->op == IR_GOTO && arm->probability >= MIN_SELECT_PROBABILITY;
+    return arm->last->op == IR_GOTO;
 }
 
-static bool can_select(const Block *join, uint32_t if_true, uint32_t if_false) {
+static bool can_select(const Block *join, uint32_t if_true, uint32_t if_false, uint32_t most) {
     uint32_t count = 0;
     for (const Node *phi = join->first; phi->op == IR_PHI; phi = phi->next)
         if (phi->inputs[if_true] != phi->inputs[if_false])
-            TRY(!value_is_float(phi->type) && ++count <= MAX_SELECTS);
+            TRY(!value_is_float(phi->type) && ++count <= most);
     return true;
 }
 
@@ -57,7 +57,8 @@ static bool replace_branch(Graph *graph, Block *block) {
     Block *join = yes->successors.items[0];
     uint32_t if_true = block_predecessor_index(join, yes);
     uint32_t if_false = block_predecessor_index(join, no);
-    TRY(can_select(join, if_true, if_false));
+    bool is_predictable = MIN(yes->probability, no->probability) < MIN_SELECT_PROBABILITY;
+ TRY(can_select(join, if_true, if_false, is_predictable ? 0 : MAX_SELECTS));
     FOR_EACH_BLOCK(arm, block->successors) {
         while (arm->first != arm->last) {
             Node *node = arm->first;
@@ -81,14 +82,18 @@ static bool replace_branch(Graph *graph, Block *block) {
 }
 
 void finish_graph(Graph *graph) {
-    bool reshaped = false;
     FOR_EACH_BLOCK(block, graph->blocks) {
         drop_what_only_passes_use(block);
         drop_barriers(block);
-        reshaped |= replace_branch(graph, block);
     }
-    if (reshaped)
-        REQUIRE(cfg_order_blocks(graph));
-    dead_code_remove(graph);
+    bool reshaped = false;
+    do {
+        reshaped = false;
+        FOR_EACH_BLOCK(block, graph->blocks)
+            reshaped |= replace_branch(graph, block);
+        if (reshaped)
+            REQUIRE(cfg_order_blocks(graph));
+        dead_code_remove(graph);
+    } while (reshaped && graph->loops.count);
     cfg_estimate_frequencies(graph);
 }

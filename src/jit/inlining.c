@@ -31,7 +31,17 @@ static const char *depth_objection(const Builder *b, const Method *callee, bool 
     return !is_forced && activations > 1 ? "recursive" : NULL;
 }
 
-static const char *size_objection(const Builder *b, const Method *callee, float frequency) {
+// A new object may turn out not to escape, and calls on it or on a constant need no guess.
+static bool passes_known_object(const Call *call) {
+    for (uint32_t i = 0; i < call->count; i++) {
+        const Node *argument = call->arguments[i];
+        if (argument->op == IR_NEW || (argument->op == IR_OBJECT && argument->object->klass->is_hidden))
+            return true;
+    }
+    return false;
+}
+
+static const char *size_objection(const Builder *b, const Call *call, const Method *callee, float frequency) {
     uint32_t size = method_code_info(callee).length;
     uint32_t nodes = b->graph->node_count;
     if (class_is_subtype(callee->holder, library.classes.Throwable) && method_is_constructor(callee))
@@ -44,10 +54,11 @@ static const char *size_objection(const Builder *b, const Method *callee, float 
         return "too large";
     if (frequency < (size <= SMALL_SIZE ? SMALL_FREQUENCY : size <= MEDIUM_SIZE ? MEDIUM_FREQUENCY : HOT_FREQUENCY))
         return "too cold for its size";
-    return broker_code_size(callee) > LARGE_CODE_BYTES ? "its own code is large" : NULL;
+    uint32_t code_limit = passes_known_object(call) ? 3 * LARGE_CODE_BYTES : LARGE_CODE_BYTES;
+ return broker_code_size(callee) > code_limit ? "its own code is large" : NULL;
 }
 
-const char *inlining_objection(Builder *b, Method *callee, float frequency) {
+const char *inlining_objection(Builder *b, const Call *call, Method *callee, float frequency) {
     if (callee->kind != METHOD_BYTECODE)
         return "no bytecode";
     if (!options.inline_calls || !broker_may_compile(callee) ||
@@ -59,6 +70,6 @@ const char *inlining_objection(Builder *b, Method *callee, float frequency) {
                      b->graph->node_count < FORCED_BUDGET;
     const char *objection = depth_objection(b, callee, is_forced);
     if (!objection && !is_forced)
-        objection = size_objection(b, callee, frequency);
+        objection = size_objection(b, call, callee, frequency);
     return objection ? objection : build_shape(b, callee)->refusal;
 }

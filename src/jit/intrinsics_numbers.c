@@ -40,6 +40,21 @@ static bool check_index(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, call->result_type == TYPE_VOID ? NULL : call->arguments[0]);
 }
 
+// Whether it comes from the cache or is new, the box holds the value. If that is all that is wanted of it, it is dropped.
+static bool box(Builder *b, const Call *call, UNUSED int variant) {
+    Class *klass = call->method->holder;
+    Outcome *outcomes = NULL;
+    Call inner = *call;
+    inner.outcomes = &outcomes;
+    build_method_call(b, &inner);
+    Node *result = build_merge(b, outcomes, VALUE_REF);
+    if (b->emitter.reachable) {
+        facts_assume(b->graph, b->emitter.block, comparison(COND_NOT_EQUAL, result, constant_null(b->graph)));
+        emitter_note_content(&b->emitter, result, build_field_access(class_declared_field(klass, TEXT("value"), NO_TEXT)), call->arguments[0]);
+    }
+    return intrinsic_result(b, call, result);
+}
+
 #define AS_FUNCTION_NUMBER(name) MATH_##name,
 #define AS_FUNCTION(name) HELPER(math_##name),
 enum { MATH_UNARY_FUNCTIONS(AS_FUNCTION_NUMBER) MATH_pow, MATH_fma, MATH_fma_float };
@@ -120,7 +135,9 @@ const Intrinsic number_intrinsics[] = {
     {"java/lang/Math", "ceil", "(D)", unary, IR_CEIL},
     {"java/lang/Math", "rint", "(D)", unary, IR_RINT},
     {"java/lang/Math", "multiplyHigh", "(JJ)", binary, IR_MUL_HIGH},
-    {"java/lang/Math", "pow", "(DD)", call_math, MATH_pow},
+    {"java/lang/Integer", "valueOf", "(I)", box, 0},
+{"java/lang/Long", "valueOf", "(J)", box, 0},
+{"java/lang/Math", "pow", "(DD)", call_math, MATH_pow},
     {"java/lang/Math", "fma", "(DDD)", call_math, MATH_fma},
     {"java/lang/Math", "fma", "(FFF)", call_math, MATH_fma_float},
     {"java/math/BigInteger", "implMultiplyToLen", "([II[II[I)", multiply_magnitudes, 0},

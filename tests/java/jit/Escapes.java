@@ -53,6 +53,35 @@ public class Escapes {
         return cell.wide + cell.real + cell.small;
     }
 
+    record Pair(long left, double right) {}
+
+    static Object merged(int n) {
+        Pair pair = n % 2 == 0 ? new Pair(n, 1) : new Pair(1, n);
+        for (int i = 0; i < 5; i++) {
+            pair = new Pair(pair.left + i, pair.right * 2);
+            if (n < 0 && i == 3) {
+                return pair;
+            }
+        }
+        return pair.left + pair.right;
+    }
+
+    static long aliased(int n) {
+        Cell first = new Cell(), either = n % 2 == 0 ? first : new Cell();
+        either.wide = 7;
+        Cell outside = new Cell(), current = new Cell();
+        for (int i = 0; i < 4; i++) {
+            current.wide += first.wide + 1;
+            current = i % 2 == 0 ? outside : new Cell();
+        }
+        return first.wide * 100 + outside.wide + current.wide;
+    }
+
+    static Object boxed(int n) {
+        Integer one = n, other = n;
+        return n == 99 ? one == other : one + Long.valueOf(other);
+    }
+
     static int iterate(List<Integer> list, int stopAt) {
         int sum = 0;
         for (int value : list) {
@@ -64,6 +93,11 @@ public class Escapes {
     public static void main(String[] args) {
         Warm.up("nested", Escapes::nested);
         Show.value("nested appears", () -> nested(-31));
+        Warm.up("merged", Escapes::merged);
+        Show.value("merged appears", () -> merged(-3));
+        Warm.up("aliased", Escapes::aliased);
+        Warm.up("boxed", i -> boxed(i + 100));
+        Show.value("from the cache", () -> boxed(99));
         Object shared = new Object();
         Warm.up("locked", i -> locked(i, shared));
         Show.value("locked appears", () -> locked(-1, shared) + " " + Thread.holdsLock(shared));

@@ -8,7 +8,8 @@ import org.objectweb.asm.*;
  * may not escape. The arguments are the first seed and the number of programs.
  */
 public class RandomPrograms implements Opcodes {
-    static final int INTS = 4, ARRAY = 4, OBJECT = 5, LONG = 6, DOUBLE = 8, FUEL = 10, COUNTER = 11, FUNCTIONS = 3;
+    static final int INTS = 4, ARRAY = 4, OBJECT = 5, LONG = 6, DOUBLE = 8, FUEL = 10, COUNTER = 11, SPARE = 12,
+            FUNCTIONS = 3;
     static final String TYPE = "(IIII[I)J";
     static final int[] CONSTANTS = {0, 1, -1, 2, 3, 7, 8, 15, 31, 32, 255, -128, 65535, Integer.MAX_VALUE, Integer.MIN_VALUE};
 
@@ -50,7 +51,7 @@ public class RandomPrograms implements Opcodes {
                 code.visitInsn(IALOAD);
             }
             case 5 -> {
-                code.visitVarInsn(ALOAD, OBJECT);
+                code.visitVarInsn(ALOAD, pick(OBJECT, OBJECT, OBJECT, SPARE));
                 field(GETFIELD);
             }
             case 6 -> {
@@ -138,7 +139,7 @@ public class RandomPrograms implements Opcodes {
     }
 
     void statement(boolean mayLoop) {
-        switch (random.nextInt(mayLoop ? 11 : 8)) {
+        switch (random.nextInt(mayLoop ? 12 : 8)) {
             case 0 -> {
                 code.visitVarInsn(ALOAD, ARRAY);
                 index();
@@ -146,7 +147,7 @@ public class RandomPrograms implements Opcodes {
                 code.visitInsn(IASTORE);
             }
             case 1 -> {
-                code.visitVarInsn(ALOAD, OBJECT);
+                code.visitVarInsn(ALOAD, pick(OBJECT, OBJECT, OBJECT, SPARE));
                 integer(2);
                 field(PUTFIELD);
             }
@@ -168,7 +169,7 @@ public class RandomPrograms implements Opcodes {
                 code.visitLabel(skip);
             }
             case 8, 9 -> countedLoop();
-            case 10 -> callOrAllocate();
+            case 10, 11 -> callOrAllocate();
             default -> {
                 integer(3);
                 code.visitVarInsn(ISTORE, random.nextInt(INTS));
@@ -177,9 +178,13 @@ public class RandomPrograms implements Opcodes {
     }
 
     void callOrAllocate() {
-        if (function == 0 || random.nextInt(4) == 0) {
-            ClassMaker.construct(code, "Program");
-            code.visitVarInsn(ASTORE, OBJECT);
+        if (function == 0 || random.nextInt(2) == 0) {
+            if (random.nextInt(3) == 0) {
+                code.visitVarInsn(ALOAD, pick(OBJECT, SPARE));
+            } else {
+                ClassMaker.construct(code, "Program");
+            }
+            code.visitVarInsn(ASTORE, pick(OBJECT, SPARE));
             return;
         }
         for (int i = 0; i < INTS; i++) {
@@ -196,8 +201,10 @@ public class RandomPrograms implements Opcodes {
         Arrays.setAll(blocks, i -> new Label());
         Label end = new Label(), handler = new Label();
         code.visitTryCatchBlock(blocks[random.nextInt(2)], end, handler, random.nextBoolean() ? null : "java/lang/ArithmeticException");
-        ClassMaker.construct(code, "Program");
-        code.visitVarInsn(ASTORE, OBJECT);
+        for (int local : new int[] {OBJECT, SPARE}) {
+            ClassMaker.construct(code, "Program");
+            code.visitVarInsn(ASTORE, local);
+        }
         code.visitInsn(LCONST_1);
         code.visitVarInsn(LSTORE, LONG);
         code.visitInsn(DCONST_0);
