@@ -76,12 +76,12 @@ static void call_direct(Builder *b, Call call) {
         return;
     }
     if (broker_current_version(b->broker, method) != method || !intrinsic_build(b, &call))
-    build_method_call(b, &call);
+        build_method_call(b, &call);
 }
 
 void build_method_call(Builder *b, const Call *call) {
     Method *method = broker_current_version(b->broker, call->method);
- const char *objection = inlining_objection(b, call, method, b->emitter.block->frequency);
+    const char *objection = inlining_objection(b, call, method, b->emitter.block->frequency);
     if (log_enabled[LOG_JIT_INLINING]) {
         int depth = 0;
         for (const Scope *scope = b->scope; scope; scope = scope->caller)
@@ -90,7 +90,9 @@ void build_method_call(Builder *b, const Call *call) {
             objection ? objection : "inlined");
     }
     if (objection)
-        call_plainly(b, call, IR_CALL_DIRECT); else build_inlined(b, build_shape(b, method), call->arguments, call->outcomes);
+        call_plainly(b, call, IR_CALL_DIRECT);
+    else
+        build_inlined(b, build_shape(b, method), call->arguments, call->outcomes);
 }
 
 static void call_target(Builder *b, Call call, Method *target) {

@@ -11,7 +11,8 @@
 
 enum { MAX_REPLACED_LENGTH = 16 };
 
-// An allocation, or a phi of candidates. Those that meet at phis form a family, whose leader has the fields and the verdict.
+// An allocation, or a phi of candidates. Those that meet at phis form a family, whose leader has the fields and the
+// verdict.
 typedef struct Candidate {
     Node *node;
     Class *klass;
@@ -78,7 +79,8 @@ static void join_inputs(Escape *s, Candidate *merged) {
     for (uint32_t i = 0; i < phi->input_count; i++) {
         Candidate *input = s->by_id[phi->inputs[i]->id];
         Candidate *family = family_of(merged);
-        if (!input || input->klass != merged->klass || input->length != merged->length || (input->merged_by && input->merged_by != phi))
+        if (!input || input->klass != merged->klass || input->length != merged->length ||
+            (input->merged_by && input->merged_by != phi))
             family->escapes = true;
         if (!input)
             continue;
@@ -177,8 +179,8 @@ static void check_merges(Escape *s) {
 // Says whether any candidate is left.
 static bool analyse(Escape *s) {
     FOR_EACH_BLOCK(block, s->graph->blocks)
-        for (Node *node = block->first; node; node = node->next)
-            note_definition(s, node);
+    for (Node *node = block->first; node; node = node->next)
+        note_definition(s, node);
     TRY(s->candidates.count);
     for (uint32_t i = 0; i < s->candidates.count; i++)
         if (s->candidates.items[i]->node->op == IR_PHI)
@@ -232,7 +234,7 @@ static void merge_slot(Escape *s, Block *block, uint32_t slot) {
         differs |= other != first;
     }
     if (differs)
- set_slot(s, slot, add_phi(s, block, first->type, slot, NULL));
+        set_slot(s, slot, add_phi(s, block, first->type, slot, NULL));
 }
 
 static void enter_block(Escape *s, Block *block) {
@@ -278,10 +280,11 @@ static void replace_definition(Escape *s, const Candidate *candidate) {
     Node *node = candidate->node;
     for (uint32_t i = 0; i < candidate->fields.count; i++) {
         ValueType type = value_type_of(candidate->fields.items[i].type);
-        set_slot(s, candidate->first_slot + i, node->op == IR_PHI ? add_phi(s, node->block, type, i, node->inputs) : constant_of(s->graph, type, 0));
+        set_slot(s, candidate->first_slot + i,
+                 node->op == IR_PHI ? add_phi(s, node->block, type, i, node->inputs) : constant_of(s->graph, type, 0));
     }
     node->klass = candidate->klass;
-node_remove(node);
+    node_remove(node);
     node->op = IR_VIRTUAL;
     node->input_count = 0;
     node->state = NULL;
@@ -301,9 +304,9 @@ static void replace_use(Escape *s, const Candidate *candidate, Node *node) {
     if (node->op == IR_LOAD)
         node->replacement = s->values[candidate->first_slot + field_number(candidate, node->access.offset)];
     else if (node->op == IR_INDEX_OF_CLASS)
- node->replacement = constant_class_index(s->graph, candidate->klass);
-else if (node->op == IR_STORE)
-set_slot(s, candidate->first_slot + field_number(candidate, node->access.offset), stored_value(s, node));
+        node->replacement = constant_class_index(s->graph, candidate->klass);
+    else if (node->op == IR_STORE)
+        set_slot(s, candidate->first_slot + field_number(candidate, node->access.offset), stored_value(s, node));
     node_remove(node);
 }
 
@@ -331,5 +334,5 @@ bool escape_replace_objects(Graph *graph) {
             field.phi->inputs[j] = s.values_after[field.phi->block->predecessors.items[j]->id][slot];
         }
     }
-return true;
+    return true;
 }

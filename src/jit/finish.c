@@ -58,7 +58,7 @@ static bool replace_branch(Graph *graph, Block *block) {
     uint32_t if_true = block_predecessor_index(join, yes);
     uint32_t if_false = block_predecessor_index(join, no);
     bool is_predictable = MIN(yes->probability, no->probability) < MIN_SELECT_PROBABILITY;
- TRY(can_select(join, if_true, if_false, is_predictable ? 0 : MAX_SELECTS));
+    TRY(can_select(join, if_true, if_false, is_predictable ? 0 : MAX_SELECTS));
     FOR_EACH_BLOCK(arm, block->successors) {
         while (arm->first != arm->last) {
             Node *node = arm->first;
@@ -90,7 +90,7 @@ void finish_graph(Graph *graph) {
     do {
         reshaped = false;
         FOR_EACH_BLOCK(block, graph->blocks)
-            reshaped |= replace_branch(graph, block);
+        reshaped |= replace_branch(graph, block);
         if (reshaped)
             REQUIRE(cfg_order_blocks(graph));
         dead_code_remove(graph);

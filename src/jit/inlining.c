@@ -55,7 +55,7 @@ static const char *size_objection(const Builder *b, const Call *call, const Meth
     if (frequency < (size <= SMALL_SIZE ? SMALL_FREQUENCY : size <= MEDIUM_SIZE ? MEDIUM_FREQUENCY : HOT_FREQUENCY))
         return "too cold for its size";
     uint32_t code_limit = passes_known_object(call) ? 3 * LARGE_CODE_BYTES : LARGE_CODE_BYTES;
- return broker_code_size(callee) > code_limit ? "its own code is large" : NULL;
+    return broker_code_size(callee) > code_limit ? "its own code is large" : NULL;
 }
 
 const char *inlining_objection(Builder *b, const Call *call, Method *callee, float frequency) {

@@ -40,7 +40,8 @@ static bool check_index(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, call->result_type == TYPE_VOID ? NULL : call->arguments[0]);
 }
 
-// Whether it comes from the cache or is new, the box holds the value. If that is all that is wanted of it, it is dropped.
+// Whether it comes from the cache or is new, the box holds the value. If that is all that is wanted of it, it is
+// dropped.
 static bool box(Builder *b, const Call *call, UNUSED int variant) {
     Class *klass = call->method->holder;
     Outcome *outcomes = NULL;
@@ -50,7 +51,9 @@ static bool box(Builder *b, const Call *call, UNUSED int variant) {
     Node *result = build_merge(b, outcomes, VALUE_REF);
     if (b->emitter.reachable) {
         facts_assume(b->graph, b->emitter.block, comparison(COND_NOT_EQUAL, result, constant_null(b->graph)));
-        emitter_note_content(&b->emitter, result, build_field_access(class_declared_field(klass, TEXT("value"), NO_TEXT)), call->arguments[0]);
+        emitter_note_content(&b->emitter, result,
+                             build_field_access(class_declared_field(klass, TEXT("value"), NO_TEXT)),
+                             call->arguments[0]);
     }
     return intrinsic_result(b, call, result);
 }
@@ -136,8 +139,8 @@ const Intrinsic number_intrinsics[] = {
     {"java/lang/Math", "rint", "(D)", unary, IR_RINT},
     {"java/lang/Math", "multiplyHigh", "(JJ)", binary, IR_MUL_HIGH},
     {"java/lang/Integer", "valueOf", "(I)", box, 0},
-{"java/lang/Long", "valueOf", "(J)", box, 0},
-{"java/lang/Math", "pow", "(DD)", call_math, MATH_pow},
+    {"java/lang/Long", "valueOf", "(J)", box, 0},
+    {"java/lang/Math", "pow", "(DD)", call_math, MATH_pow},
     {"java/lang/Math", "fma", "(DDD)", call_math, MATH_fma},
     {"java/lang/Math", "fma", "(FFF)", call_math, MATH_fma_float},
     {"java/math/BigInteger", "implMultiplyToLen", "([II[II[I)", multiply_magnitudes, 0},

@@ -45,5 +45,6 @@ Register x64_next_argument(const Node *call, uint32_t index, ArgumentCursor *cur
     cursor->slots += type == VALUE_I64 || type == VALUE_F64 ? 2 : 1;
     if (cursor->slots > REGISTER_ARGUMENT_SLOTS)
         return NO_REGISTER;
-    return value_is_float(type) ? XMM0 + cursor->slots - 1 : argument_registers[cursor->slots - 1];
+    bool is_in_vector = value_is_float(type) && call->op != IR_VECTOR_LOOP;
+    return is_in_vector ? XMM0 + cursor->slots - 1 : argument_registers[cursor->slots - 1];
 }
