@@ -1,5 +1,7 @@
 """A start-up skips the work that the base layer and the VM's own linking make needless."""
 
+import unittest
+
 from archive_case import ArchiveCase, compile_tree
 
 
@@ -25,3 +27,6 @@ class StartTest(ArchiveCase):
             log = self.ask("", "-Xlog:class+load", flag)
             self.assertIn("Pair[left=1, right=two] 31 true", log)
             self.assertEqual("java.lang.invoke.BootstrapMethodInvoker " in log, bootstraps)
+
+
+unittest.main()
