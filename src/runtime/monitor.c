@@ -9,7 +9,7 @@
 #include "runtime/virtual_monitor.h"
 #include "threads/safepoint.h"
 
-enum { BUCKET_COUNT = 256, SPIN_ROUNDS = 8 };
+enum { BUCKET_COUNT = 256, SPIN_ROUNDS = 3, FIRST_ROUND_PAUSES = 48 };
 
 typedef struct {
     Thread *first, *last;
@@ -58,7 +58,7 @@ static ALWAYS_INLINE bool header_set_if(Object *object, bool is_locked, uint32_t
 
 bool monitor_mark_contended(Object *object) { return header_set_if(object, true, HEADER_CONTENDED); }
 
-// Each round waits twice as long as the last, so that the owner mostly has the object's cache line to itself.
+// Each look takes the object's cache line from the owner, so the first comes late and each round is twice as long.
 bool monitor_spin_for_lock(Object *object, uint32_t bits) {
     static uint32_t processors;
     if (!LOAD_RELAXED(processors))
@@ -67,7 +67,7 @@ bool monitor_spin_for_lock(Object *object, uint32_t bits) {
     for (uint32_t round = 0; !header_set_if(object, false, bits); round++) {
         if (round == rounds)
             return false;
-        for (uint32_t i = 0; i < 1U << round; i++)
+        for (uint32_t i = 0; i < (uint32_t)FIRST_ROUND_PAUSES << round; i++)
             spin_pause();
     }
     return true;
