@@ -144,6 +144,17 @@ static bool get_superclass(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, build_mirror_of(b, build_fixed_load(b, super, offsetof(Class, index), TYPE_INT)));
 }
 
+// The native method works the answer out the first time, and keeps it with the top bit set.
+static bool get_modifiers(Builder *b, const Call *call, UNUSED int variant) {
+    Access access = {.offset = offsetof(Class, source_modifiers), .type = TYPE_CHAR};
+    Node *known = emit_load(&b->emitter, class_of_mirror(b, call->arguments[0]), NULL, access, 0, (Stamp){0});
+    Fork fork = build_fork(b, comparison(COND_NOT_EQUAL, known, constant_int(b->graph, 0)), 0.999F);
+    build_enter(b, fork.yes);
+    intrinsic_result(b, call, emit_binary(&b->emitter, IR_AND, known, constant_int(b->graph, INT16_MAX)));
+    build_enter(b, fork.no);
+    return intrinsic_result(b, call, build_plain_call(b, call, IR_CALL_DIRECT, NULL));
+}
+
 // Frames of reflection and method handles are skipped by rules that are left to the native method.
 static bool get_caller_class(Builder *b, const Call *call, UNUSED int variant) {
     TRY(b->scope->caller && (b->scope->method->annotations & ANNOTATION_CALLER_SENSITIVE));
@@ -185,6 +196,7 @@ const Intrinsic object_intrinsics[] = {
     {"java/lang/Class", "isArray", "()", has_kind, CLASS_ARRAY},
     {"java/lang/Class", "isPrimitive", "()", has_kind, CLASS_PRIMITIVE},
     {"java/lang/Class", "isInterface", "()", is_interface, 0},
+    {"java/lang/Class", "getModifiers", "()", get_modifiers, 0},
     {"java/lang/Class", "getSuperclass", "()", get_superclass, 0},
     {"jdk/internal/reflect/Reflection", "getCallerClass", "()", get_caller_class, 0},
     {"java/lang/ref/Reference", "refersTo0", "(", refers_to, 0},
