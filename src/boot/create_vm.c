@@ -52,10 +52,6 @@ static Thread *start(Buffer *error) {
     class_tables_setup();
     layout_setup();
     gc_host = &runtime_gc_host;
-    if (options.use_concurrent_gc) {
-        buffer_format(error, "-XX:+UseShenandoahGC is not supported yet");
-        return NULL;
-    }
     barriers_setup();
     compiled_setup();
     TRY_OR_NULL(archives_setup(error) && heap_setup(error) && boot_path_setup(error) && jni_setup(error));

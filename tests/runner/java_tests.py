@@ -24,6 +24,13 @@ MODES: dict[str, list[str]] = {
     "comp": ["-Xcomp"],
     "deopt": ["-Xcomp", "-XX:+DeoptimizeALot"],
     "gc": ["-XX:CollectEvery=50"],
+    "satb": ["-XX:+UseShenandoahGC", "-XX:ShenandoahGCHeuristics=aggressive", "-XX:+VerifyHeap"],
+    "traversal": [
+        "-XX:+UseShenandoahGC",
+        "-XX:ShenandoahGCMode=traversal",
+        "-XX:ShenandoahGCHeuristics=aggressive",
+        "-XX:+VerifyHeap",
+    ],
 }
 DIRECTIVE = re.compile(
     r"^// *(flags|tamp-flags|javac-flags|exports|modes|timeout|status|since|until): *(.*)$", re.MULTILINE

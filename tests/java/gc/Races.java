@@ -1,4 +1,4 @@
-// modes: mixed comp gc
+// modes: mixed comp gc satb traversal
 import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
