@@ -102,6 +102,8 @@ def reported_figures(stdout: str, stderr: str) -> dict[str, float]:
     iterations = [float(time) for time in re.findall(r"^iteration \d+: (\d+) ms$", stderr, re.MULTILINE)]
     if len(iterations) > WARM_ITERATIONS:
         figures["warm_ms"] = statistics.median(iterations[-WARM_ITERATIONS:])
+    if pauses := sorted(map(float, re.findall(r"\bPause .* ([\d.]+)ms$", stdout, re.MULTILINE))):
+        figures["pause_p99_ms"] = pauses[(len(pauses) * 99 - 1) // 100]
     return figures | requested_collection_figures(stdout)
 
 

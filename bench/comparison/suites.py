@@ -32,6 +32,12 @@ COMPACT_25 = Vm("hotspot25", "HotSpot 25, compact headers", ("-XX:+UseCompactObj
 TRAINED = Vm("tamp", "Tamp", is_trained=True)
 TRAINED_25 = Vm("hotspot25", "HotSpot 25, AOT cache", is_jdk25=True, is_trained=True)
 UNARCHIVED = Vm("tamp-off", "Tamp, no archives", ("-Xshare:off",))
+SHENANDOAH = ("-XX:+UseShenandoahGC", "-Xlog:gc")
+CONCURRENT = [Vm(f"tamp-{mode}", mode, (*SHENANDOAH, f"-XX:ShenandoahGCMode={mode}")) for mode in ("satb", "traversal")]
+SHENANDOAH_25 = Vm("shenandoah25", "HotSpot 25 Shenandoah", SHENANDOAH, is_jdk25=True)
+ZGC_25 = Vm("zgc25", "HotSpot 25 ZGC", ("-XX:+UseZGC", "-Xlog:gc+phases"), is_jdk25=True)
+UNFLUSHED = (*SHENANDOAH, "-XX:ShenandoahMaxSATBBufferFlushes=0")
+SHORTCUTS = [Vm(f"tamp{limit}", f"Limit {limit}", (*UNFLUSHED, f"-XX:SATBShortcutLimit={limit}")) for limit in (50, 0)]
 PHASES = "-Xlog:gc,gc+phases"
 LOGGING = Vm("tamp", "Tamp", (PHASES,))
 WORKERS = [Vm(f"tamp{count}", f"{count} at work", (f"-XX:ParallelGCThreads={count}",)) for count in (2, 1)]
@@ -109,6 +115,7 @@ PROCESS, PEAK = Table("Whole process, ms", "process_ms"), Table("Peak resident m
 WARM_TIME = Table("Median of the last 10 iterations, ms", "warm_ms")
 GC_FIGURES = Table("Each program's own figure", {name: figure for name, (_, figure) in GC_PROGRAMS.items()})
 SHAPES = [f"FullCompaction {shape}" for shape in ("small", "mixed", "spanning")]
+STALL = Table("Stall, ms", "median_stall_ms")
 PAUSE = Table("Pause, ms", "median_ms")
 
 SUITES = [
@@ -179,5 +186,39 @@ SUITES = [
         [TAMP],
         Table("Until all recover, ms", "elapsed_ms"),
         "256m",
+    ),
+    Suite(
+        "latency",
+        "Requests to a cache of 500 MB",
+        ["CacheLatency 500 60000 30"],
+        partial(gc_job_in, "1500m"),
+        [*CONCURRENT, SHENANDOAH_25, ZGC_25],
+        [Table("Request, p99.9, ms", "p999_ms"), Table("Pause, p99, ms", "pause_p99_ms"), PEAK],
+        1,
+    ),
+    gc_suite(
+        "hidden",
+        "An array hidden in a store log",
+        [f"HiddenArray {mode}" for mode in ("busy", "quiet", "visible")],
+        CONCURRENT,
+        STALL,
+        "1g",
+    ),
+    gc_suite("shortcuts", "The same, with flushes off", ["HiddenArray busy"], SHORTCUTS, STALL, "1g"),
+    gc_suite(
+        "locality",
+        "Walking shuffled data",
+        ["Locality list", "Locality array"],
+        [CONCURRENT[1], SHENANDOAH_25],
+        Table("Speed-up after collections", "ratio"),
+        "1g",
+    ),
+    gc_suite(
+        "throughput",
+        "Allocating under a concurrent collector",
+        ["AllocationRate"],
+        [*CONCURRENT, SHENANDOAH_25],
+        Table("Time, ms", "elapsed_ms"),
+        "1g",
     ),
 ]

@@ -123,10 +123,9 @@ void sizing_after_full(int64_t pause_nanos, bool was_requested) {
     give_back(!was_requested);
 }
 
-void sizing_after_cycle(size_t live_bytes, size_t eden_bytes, bool has_unloaded) {
+void sizing_after_cycle(size_t live_bytes, bool has_unloaded) {
     state.live_bytes = MIN(live_bytes, capacity());
     state.thrashing = 0;
-    sizing.eden_bytes = eden_bytes;
     if (has_unloaded)
         size_old(MIN_OLD_SLACK);
 }

@@ -19,7 +19,7 @@ void sizing_after_young(int64_t pause_nanos, size_t copied_bytes);
 void sizing_after_full(int64_t pause_nanos, bool was_requested);
 
 // For a collector that sizes eden by itself.
-void sizing_after_cycle(size_t live_bytes, size_t eden_bytes, bool has_unloaded);
+void sizing_after_cycle(size_t live_bytes, bool has_unloaded);
 
 // Whether a young collection would not do.
 bool sizing_wants_full(void);

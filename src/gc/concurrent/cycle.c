@@ -258,7 +258,7 @@ static void finish(void) {
         cycle.live_bytes = liveness_finish();
     heuristics_after_collection(cycle.live_bytes, statistics_elapsed_nanos());
     eden.taken_bytes = 0;
-    sizing_after_cycle(cycle.live_bytes, spare_bytes(), cycle.unloads);
+    sizing_after_cycle(cycle.live_bytes, cycle.unloads);
     phases_end_part(PART_CLEANUP);
     statistics_end_cycle(phases_paused_nanos());
     if (options.verify_heap)

@@ -258,7 +258,8 @@ static void allocate_instruction(Allocator *allocator, Instruction *instruction)
         // A plain load writes nothing before it faults, so it may overwrite a base that only its own state still needs.
         const Use *base = &instruction->uses[USE_BASE];
         bool reuses_base = instruction->node == instruction->access && instruction->null_check &&
-                           !instruction->result->is_float && dies_in_state(instruction, base->value) &&
+                           !instruction->result_is_early && !instruction->result->is_float &&
+                           dies_in_state(instruction, base->value) &&
                            wish_of(instruction->result, ~allocator->now.used) == AT_HOME;
         reg = reuses_base ? base->reg : choose_result_register(allocator, instruction);
     }
