@@ -20,7 +20,10 @@ static void note_stores(const Object *object, size_t offset, size_t bytes) {
     if (region_kind_is_young(ref_region_kind(object_ref(object))))
         return;
     size_t first = card_of((const uint8_t *)object + offset);
-    memset(&barriers.card_table[first], CARD_DIRTY, card_of((const uint8_t *)object + offset + bytes - 1) + 1 - first);
+    size_t last = card_of((const uint8_t *)object + offset + bytes - 1);
+    barriers.card_table[first] = barriers.card_table[last] = CARD_DIRTY;
+    if (last - first > 1)
+        memset(&barriers.card_table[first], CARD_DIRTY, last - first);
 }
 
 // The C library copies aligned data in units no smaller than its alignment, so no reference is ever seen torn.
