@@ -10,6 +10,7 @@ PoolUsage pool_peaks[HEAP_POOL_COUNT];
 void (*collection_listener)(CollectionKind kind);
 
 static CollectionKind current;
+static CollectionRecord running; // published when it ends, as the program may look during a concurrent cycle
 static int64_t phase_start;
 
 HeapUsage heap_usage(void) {
@@ -43,9 +44,10 @@ uint64_t statistics_collection_number(void) {
 
 void statistics_begin(CollectionKind kind, const char *cause) {
     current = kind;
-    collection_records[kind].cause = cause;
-    collection_records[kind].start_nanos = phase_start = os_uptime_nanos();
-    collection_records[kind].before = measure();
+    running = collection_records[kind];
+    running.cause = cause;
+    running.start_nanos = phase_start = os_uptime_nanos();
+    running.before = measure();
 }
 
 void statistics_phase(const char *name) {
@@ -57,10 +59,11 @@ void statistics_phase(const char *name) {
     phase_start = now;
 }
 
-int64_t statistics_elapsed_nanos(void) { return os_uptime_nanos() - collection_records[current].start_nanos; }
+int64_t statistics_elapsed_nanos(void) { return os_uptime_nanos() - running.start_nanos; }
 
 static void finish_record(CollectionRecord *record) {
     static const char *const pool_names[] = {"Eden", "Survivor", "Old"};
+    *record = running;
     record->after = measure();
     record->end_nanos = os_uptime_nanos();
     for (int pool = 0; pool < HEAP_POOL_COUNT; pool++) {
