@@ -11,6 +11,7 @@ from comparison.measure import RESULTS, ROOT, Job, Vm, stock_home
 
 BENCH = ROOT / "bench"
 WORKLOADS = sorted(path.parent.name for path in BENCH.glob("workloads/*/workload.conf"))
+MORE_WORKLOADS = sorted(path.parent.name for path in BENCH.glob("more-workloads/*/workload.conf"))
 # The heap that each needs, and the figure to read.
 GC_PROGRAMS = {
     "AllocationRate": ("-Xmx1g", "elapsed_ms"),
@@ -68,8 +69,9 @@ class Suite:
 
 
 def workload_job(size: str, iterations: int, name: str) -> Job:
-    folder = BENCH / "workloads"
-    command = [str(folder / "run"), "--size", size, "--iterations", str(iterations), "--print", name]
+    folder = BENCH / ("workloads" if name in WORKLOADS else "more-workloads")
+    command = [str(BENCH / "workloads/run"), "--dir", str(folder), "--size", size]
+    command += ["--iterations", str(iterations), "--print", name]
     results = dict(line.split(" ", 1) for line in (folder / name / "expected.txt").read_text().splitlines())
     return Job(subprocess.check_output(command, text=True).splitlines(), results[size])
 
@@ -137,6 +139,7 @@ SUITES = [
     Suite(
         "warm", "Large workloads, 40 iterations", WORKLOADS, WARM, [TAMP, C1, HOTSPOT], [WARM_TIME, PROCESS, PEAK], 3
     ),
+    Suite("more", "More programs, 40 iterations", MORE_WORKLOADS, WARM, [TAMP, HOTSPOT], [WARM_TIME, PEAK], 3),
     Suite("interpreter", "Small workloads, -Xint -Xshare:off", WORKLOADS, SMALL, INTERPRETERS, [PROCESS], 3),
     Suite("gc", "Collector benchmarks", list(GC_PROGRAMS), gc_job, [TAMP, PARALLEL], [GC_FIGURES, PEAK], 3),
     Suite("large", "Large workloads, one iteration", WORKLOADS, LARGE, [TAMP, HOTSPOT], [PROCESS, PEAK]),

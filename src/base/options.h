@@ -81,6 +81,8 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, use_vector_loops, "UseSuperWord", true, "Run simple loops with vector instructions")                     \
     X(Number, first_compilation, "CIStart", 0, "Skip the compilations numbered below this")                          \
     X(Number, last_compilation, "CIStop", -1, "Skip the compilations numbered above this")                           \
+    X(Text, print_code, "PrintCode", NULL, "Disassemble methods whose Class::name holds this text")                  \
+    X(Text, profile_file, "Profile", NULL, "Sample CPU time, and write flame-graph stacks to this file")             \
     X(Text, print_ir, "PrintIR", NULL, "Print the IR of methods whose Class::name holds this text")                  \
     X(Flag, compile_all_at_exit, "CompileAllAtExit", false, "Stress: compile every boot method after main")          \
     X(Flag, deoptimize_a_lot, "DeoptimizeALot", false, "Stress: deoptimise at every chance")

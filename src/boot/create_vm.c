@@ -24,6 +24,7 @@
 #include "tools/agents.h"
 #include "tools/heap_dump.h"
 #include "tools/monitoring.h"
+#include "tools/profiler.h"
 #include <stdio.h>
 
 static atomic_bool was_attempted, is_created;
@@ -54,7 +55,8 @@ static Thread *start(Buffer *error) {
     gc_host = &runtime_gc_host;
     barriers_setup();
     compiled_setup();
-    TRY_OR_NULL(archives_setup(error) && heap_setup(error) && boot_path_setup(error) && jni_setup(error));
+    TRY_OR_NULL(profiler_start(error) && archives_setup(error) && heap_setup(error) && boot_path_setup(error) &&
+                jni_setup(error));
     flags_print_requested();
     archived_code_setup();
     Thread *t = thread_attach(0);
@@ -72,7 +74,10 @@ static Thread *start(Buffer *error) {
     return NULL;
 }
 
-static void write_top_layer(void) { (void)dump_layer(); }
+static void write_files(void) {
+    profiler_finish();
+    (void)dump_layer();
+}
 
 EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
     if (atomic_exchange(&was_attempted, true))
@@ -92,7 +97,7 @@ EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
         vm_end(t);
         exit(dump_layer() ? EXIT_SUCCESS : EXIT_FAILURE);
     }
-    vm_exit_action = write_top_layer;
+    vm_exit_action = write_files;
     is_created = true;
     *vm = &java_vm;
     *env = thread_env(t);

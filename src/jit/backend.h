@@ -15,6 +15,9 @@ bool backend_has_vector_op(IrOp op, BasicType element);
 // Tells apart the CPUs for which different code is made.
 uint64_t backend_environment(void);
 
+// Disassembles it to standard output.
+void backend_print(const CompiledCode *code, const char *name);
+
 // Touches no Java object and takes no lock. The result is in the graph's arena; NULL leaves the method interpreted.
 MachineCode *backend_generate(Graph *graph);
 

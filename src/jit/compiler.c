@@ -103,6 +103,8 @@ static CompileResult compile_named(Thread *t, CompileTask task, const char *name
     broker.graph = graph_new(&arena, &broker, task.method, task.osr_bci);
     CompiledCode *code = build_and_install(&broker, task, name, refusal);
     evidence_end(code, broker.dependencies.items, broker.dependencies.count);
+    if (code && options.print_code && strstr(name, options.print_code))
+        backend_print(code, name);
     return code ? COMPILE_INSTALLED : *refusal ? COMPILE_REFUSED : COMPILE_STALE;
 }
 

@@ -7,8 +7,13 @@
 // Method.intrinsic is 0 until the method has been looked up, and then one of these or a table's number and row.
 enum { NO_INTRINSIC = 1, TABLE_SHIFT = 8 };
 
-static const Intrinsic *const tables[] = {
-    NULL, object_intrinsics, array_intrinsics, number_intrinsics, unsafe_intrinsics, thread_intrinsics};
+static const Intrinsic *const tables[] = {NULL,
+                                          object_intrinsics,
+                                          array_intrinsics,
+                                          number_intrinsics,
+                                          unsafe_intrinsics,
+                                          thread_intrinsics,
+                                          crypto_intrinsics};
 
 static uint16_t look_up(const Method *method) {
     for (uint32_t table = 1; method->holder->loader == &boot_loader && table < COUNT_OF(tables); table++) {

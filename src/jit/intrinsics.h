@@ -17,7 +17,7 @@ typedef struct {
 
 // Each ends with a row of zeros.
 extern const Intrinsic object_intrinsics[], array_intrinsics[], number_intrinsics[], unsafe_intrinsics[],
-    thread_intrinsics[];
+    thread_intrinsics[], crypto_intrinsics[];
 
 bool intrinsic_exists(Method *method);
 bool intrinsic_build(Builder *b, const Call *call);

@@ -14,9 +14,9 @@ static uint32_t find_offset(const Object *object, Text name, Text descriptor, ui
 }
 
 // 0 if this release of the library has no such field.
-#define OFFSET_IN(object, name, descriptor)                                                              \
-    __extension__({                                                                                      \
-        static uint32_t cache;                                                                           \
+#define OFFSET_IN(object, name, descriptor)                                                                    \
+    __extension__({                                                                                            \
+        static uint32_t cache;                                                                                 \
         LOAD_RELAXED(cache) ? LOAD_RELAXED(cache) : find_offset(object, TEXT(name), TEXT(descriptor), &cache); \
     })
 
@@ -25,7 +25,8 @@ static Object *load_at(const Object *object, uint32_t offset) { return offset ? 
 
 // NULL unless the array has that many bytes there.
 static uint8_t *range_of(const Object *array, int32_t start, int64_t size) {
-    return array && start >= 0 && size >= 0 && start + size <= array_length(array) ? ARRAY_DATA(uint8_t, array) + start : NULL;
+    return array && start >= 0 && size >= 0 && start + size <= array_length(array) ? ARRAY_DATA(uint8_t, array) + start
+                                                                                   : NULL;
 }
 
 static bool read_key(const Object *cipher, AesKey *key) {
@@ -35,7 +36,8 @@ static bool read_key(const Object *cipher, AesKey *key) {
     return key->rounds - 1 < MAX_AES_ROUNDS;
 }
 
-static int32_t crypt_block(Ref cipher, const uint8_t *in, uint8_t *out, void (*crypt)(AesKey, const uint8_t *, uint8_t *)) {
+static int32_t crypt_block(Ref cipher, const uint8_t *in, uint8_t *out,
+                           void (*crypt)(AesKey, const uint8_t *, uint8_t *)) {
     AesKey key;
     TRY_OR(in && out && read_key(ref_object(cipher), &key), DECLINED);
     crypt(key, in, out);
@@ -43,14 +45,17 @@ static int32_t crypt_block(Ref cipher, const uint8_t *in, uint8_t *out, void (*c
 }
 
 static int32_t encrypt_block(Ref cipher, Ref in, int32_t in_start, Ref out, int32_t out_start) {
-    return crypt_block(cipher, range_of(ref_object(in), in_start, AES_BLOCK), range_of(ref_object(out), out_start, AES_BLOCK), crypto_aes_encrypt);
+    return crypt_block(cipher, range_of(ref_object(in), in_start, AES_BLOCK),
+                       range_of(ref_object(out), out_start, AES_BLOCK), crypto_aes_encrypt);
 }
 
 static int32_t decrypt_block(Ref cipher, Ref in, int32_t in_start, Ref out, int32_t out_start) {
-    return crypt_block(cipher, range_of(ref_object(in), in_start, AES_BLOCK), range_of(ref_object(out), out_start, AES_BLOCK), crypto_aes_decrypt);
+    return crypt_block(cipher, range_of(ref_object(in), in_start, AES_BLOCK),
+                       range_of(ref_object(out), out_start, AES_BLOCK), crypto_aes_decrypt);
 }
 
-static int32_t crypt_in_counter_mode(Ref self, Ref input, int32_t in_start, int32_t size, Ref output, int32_t out_start) {
+static int32_t crypt_in_counter_mode(Ref self, Ref input, int32_t in_start, int32_t size, Ref output,
+                                     int32_t out_start) {
     Object *mode = ref_object(self);
     const Object *cipher = FIELD_OF(mode, "embeddedCipher", "Lcom/sun/crypto/provider/SymmetricCipher;");
     uint8_t *counter = range_of(FIELD_OF(mode, "counter", "[B"), 0, AES_BLOCK);
@@ -60,7 +65,8 @@ static int32_t crypt_in_counter_mode(Ref self, Ref input, int32_t in_start, int3
     uint32_t used_offset = OFFSET_IN(mode, "used", "I");
     AesKey key;
     TRY_OR(cipher && counter && stream && in && out && used_offset, DECLINED);
-    TRY_OR(symbol_is(object_class(cipher)->name, TEXT("com/sun/crypto/provider/AESCrypt")) && read_key(cipher, &key), DECLINED);
+    TRY_OR(symbol_is(object_class(cipher)->name, TEXT("com/sun/crypto/provider/AESCrypt")) && read_key(cipher, &key),
+           DECLINED);
     // Output that runs just ahead of the input feeds back byte by byte.
     TRY_OR(out <= in || out >= in + size, DECLINED);
     uint32_t used = OBJECT_FIELD(uint32_t, mode, used_offset);
@@ -90,18 +96,21 @@ static int32_t hash_blocks(Ref bytes, int32_t start, int32_t blocks, Ref state, 
     return 0;
 }
 
-static int32_t compress(Object *state, int32_t words, const uint8_t *block, void (*digest)(uint32_t *, const uint8_t *)) {
+static int32_t compress(Object *state, int32_t words, const uint8_t *block,
+                        void (*digest)(uint32_t *, const uint8_t *)) {
     TRY_OR(block && has_elements(state, words), DECLINED);
     digest(ARRAY_DATA(uint32_t, state), block);
     return 0;
 }
 
 static int32_t compress_sha1(Ref self, Ref bytes, int32_t start) {
-    return compress(FIELD_OF(ref_object(self), "state", "[I"), 5, range_of(ref_object(bytes), start, SHA_BLOCK), crypto_sha1);
+    return compress(FIELD_OF(ref_object(self), "state", "[I"), 5, range_of(ref_object(bytes), start, SHA_BLOCK),
+                    crypto_sha1);
 }
 
 static int32_t compress_sha256(Ref self, Ref bytes, int32_t start) {
-    return compress(FIELD_OF(ref_object(self), "state", "[I"), 8, range_of(ref_object(bytes), start, SHA_BLOCK), crypto_sha256);
+    return compress(FIELD_OF(ref_object(self), "state", "[I"), 8, range_of(ref_object(bytes), start, SHA_BLOCK),
+                    crypto_sha256);
 }
 
 // The callers of these have checked the range.
@@ -109,21 +118,23 @@ static uint32_t crc32_of_array(uint32_t crc, Ref bytes, int32_t start, int32_t s
     return ~crypto_crc(CRC_32, ~crc, ARRAY_DATA(uint8_t, ref_object(bytes)) + start, (size_t)size);
 }
 
-static uint32_t crc32_of_byte(uint32_t crc, int32_t byte) { return ~crypto_crc(CRC_32, ~crc, &(uint8_t){(uint8_t)byte}, 1); }
+static uint32_t crc32_of_byte(uint32_t crc, int32_t byte) {
+    return ~crypto_crc(CRC_32, ~crc, &(uint8_t){(uint8_t)byte}, 1);
+}
 
 static uint32_t crc32c_of_array(uint32_t crc, Ref bytes, int32_t start, int32_t end) {
     return crypto_crc(CRC_32C, crc, ARRAY_DATA(uint8_t, ref_object(bytes)) + start, (size_t)(end - start));
 }
 
-#define CRYPTO_METHODS(X) /* helper, unit, whether it may decline, class, method, descriptor */                  \
-    X(encrypt_block, AES, true, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V")             \
-    X(decrypt_block, AES, true, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V")             \
-    X(crypt_in_counter_mode, AES, true, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I")        \
-    X(hash_blocks, CARRYLESS, true, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V")             \
-    X(compress_sha1, SHA, true, "sun/security/provider/SHA", "implCompress0", "([BI)V")                          \
-    X(compress_sha256, SHA, true, "sun/security/provider/SHA2", "implCompress0", "([BI)V")                       \
-    X(crc32_of_array, CARRYLESS, false, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I")                       \
-    X(crc32_of_byte, CARRYLESS, false, "java/util/zip/CRC32", "update", "(II)I")                                 \
+#define CRYPTO_METHODS(X) /* helper, unit, whether it may decline, class, method, descriptor */           \
+    X(encrypt_block, AES, true, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V")      \
+    X(decrypt_block, AES, true, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V")      \
+    X(crypt_in_counter_mode, AES, true, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I") \
+    X(hash_blocks, CARRYLESS, true, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V")      \
+    X(compress_sha1, SHA, true, "sun/security/provider/SHA", "implCompress0", "([BI)V")                   \
+    X(compress_sha256, SHA, true, "sun/security/provider/SHA2", "implCompress0", "([BI)V")                \
+    X(crc32_of_array, CARRYLESS, false, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I")                \
+    X(crc32_of_byte, CARRYLESS, false, "java/util/zip/CRC32", "update", "(II)I")                          \
     X(crc32c_of_array, CARRYLESS, false, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I")
 
 #define AS_VARIANT(helper, ...) VARIANT_##helper,
@@ -145,5 +156,6 @@ static bool call_helper(Builder *b, const Call *call, int variant) {
     return intrinsic_result(b, call, call->result_type == TYPE_VOID ? NULL : result);
 }
 
-#define AS_ROW(helper, unit, may_decline, holder, name, descriptor) {holder, name, descriptor, call_helper, VARIANT_##helper},
+#define AS_ROW(helper, unit, may_decline, holder, name, descriptor) \
+    {holder, name, descriptor, call_helper, VARIANT_##helper},
 const Intrinsic crypto_intrinsics[] = {CRYPTO_METHODS(AS_ROW){0}};

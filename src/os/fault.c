@@ -125,23 +125,46 @@ static const char *find_function(const MappedFile *file, uintptr_t offset, uintp
     return NULL;
 }
 
-static void print_frame(uintptr_t pc, bool is_return_address) {
+typedef struct {
+    const char *library; // its file's name
+    uintptr_t offset, function_start;
+    char function[128]; // empty if it has no name
+} CodePlace;
+
+static bool find_place(uintptr_t pc, CodePlace *place) {
     Dl_info library;
-    if (!dladdr((void *)pc, &library)) {
+    TRY(dladdr((void *)pc, &library));
+    const char *slash = strrchr(library.dli_fname, '/');
+    *place = (CodePlace){slash ? slash + 1 : library.dli_fname, pc - (uintptr_t)library.dli_fbase};
+    MappedFile file;
+    if (os_map_file(library.dli_fname, &file)) {
+        const char *name = find_function(&file, place->offset, &place->function_start);
+        snprintf(place->function, sizeof place->function, "%s", name ? name : "");
+        os_unmap_file(&file);
+    }
+    return true;
+}
+
+bool os_append_function_name(Buffer *name, uintptr_t pc) {
+    CodePlace place;
+    TRY(find_place(pc, &place));
+    buffer_append(name, text_of(place.function[0] ? place.function : place.library));
+    return true;
+}
+
+uintptr_t os_context_pc(const void *context) { return (uintptr_t)CONTEXT_PC((const ucontext_t *)context); }
+
+static void print_frame(uintptr_t pc, bool is_return_address) {
+    CodePlace place;
+    // A call that never returns may be its function's last instruction.
+    if (!find_place(pc - is_return_address, &place)) {
         fprintf(stderr, "\t%#zx\n", pc);
         return;
     }
-    uintptr_t offset = pc - (uintptr_t)library.dli_fbase, start = 0;
-    const char *slash = strrchr(library.dli_fname, '/');
-    fprintf(stderr, "\t[%s+%#zx]", slash ? slash + 1 : library.dli_fname, offset);
-    MappedFile file;
-    if (os_map_file(library.dli_fname, &file)) {
-        // A call that never returns may be its function's last instruction.
-        const char *name = find_function(&file, offset - is_return_address, &start);
-        if (name)
-            fprintf(stderr, " %s+%#zx", name, offset - start);
-        os_unmap_file(&file);
-    }
+    uintptr_t offset = place.offset + is_return_address;
+    fprintf(stderr, "\t[%s+%#zx]", place.library, offset);
+    if (place.function[0])
+        fprintf(stderr, " %s+%#zx", place.function, offset - place.function_start);
     fputc('\n', stderr);
 }
 

@@ -2,7 +2,7 @@
 // Handlers run on the thread's signal stack, since the fault may be that the other stacks are full.
 #pragma once
 
-#include "base/base.h"
+#include "base/text.h"
 
 typedef struct {
     int signal;
@@ -31,3 +31,7 @@ void os_signal_stack_remove(void);
 
 // Writes the calling thread's native frames to standard error, from `first_pc` on if that is among them.
 void os_print_native_frames(uintptr_t first_pc);
+// False, with nothing appended, if no library holds the address.
+bool os_append_function_name(Buffer *name, uintptr_t pc);
+// Of a signal handler's ucontext_t.
+uintptr_t os_context_pc(const void *context);

@@ -61,6 +61,8 @@ static void pause_while(Thread *t, bool (*holds)(const Thread *t)) {
     STORE_ORDERED(t->state, THREAD_RUNNING);
 }
 
+void (*thread_poll_action)(Thread *t);
+
 void thread_poll_slow(Thread *t) {
     if (list_lock_depth > 0 && is_suspended(t))
         return; // the request stays, for a poll outside the lock
@@ -76,6 +78,8 @@ void thread_poll_slow(Thread *t) {
         } else {
             if (thread_owes_exception(t))
                 STORE_ORDERED(t->stack_limit, UINTPTR_MAX);
+            if (thread_poll_action)
+                thread_poll_action(t);
             return;
         }
     }

@@ -8,6 +8,8 @@ static inline bool thread_must_poll(const Thread *t) { return LOAD_RELAXED(t->st
 static inline bool thread_owes_exception(const Thread *t) { return t->stop_exception.bits || t->has_memory_fault; }
 // Waits out a safepoint or handshake, and restores stack_limit.
 void thread_poll_slow(Thread *t);
+// If set, it runs at the end of each such poll. It must not poll.
+extern void (*thread_poll_action)(Thread *t);
 static inline void thread_poll(Thread *t) {
     if (UNLIKELY(thread_must_poll(t)))
         thread_poll_slow(t);

@@ -13,7 +13,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-enum { INTERVAL_MICROS = 2000, MAX_FRAMES = 512, MAX_PENDING = 32, MAX_OUTSIDE_SAMPLES = 1 << 24 };
+enum { INTERVAL_MICROS = 2000, MAX_FRAMES = 512, MAX_PENDING = 8, MAX_OUTSIDE_SAMPLES = 1 << 24 };
 
 typedef struct {
     uint64_t count;

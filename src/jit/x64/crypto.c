@@ -17,9 +17,15 @@ bool crypto_has(CryptoUnit unit) {
 static ALWAYS_INLINE __m128i load(const void *from) { return _mm_loadu_si128(from); }
 static ALWAYS_INLINE void store(void *to, __m128i value) { _mm_storeu_si128(to, value); }
 
-WITH("ssse3") static ALWAYS_INLINE __m128i swap_words(__m128i x) { return _mm_shuffle_epi8(x, _mm_set_epi64x(0x0c0d0e0f08090a0b, 0x0405060700010203)); }
-WITH("ssse3") static ALWAYS_INLINE __m128i swap_all(__m128i x) { return _mm_shuffle_epi8(x, _mm_set_epi64x(0x0001020304050607, 0x08090a0b0c0d0e0f)); }
-WITH("ssse3") static ALWAYS_INLINE __m128i round_key(AesKey key, size_t round) { return swap_words(load(key.words + 4 * round)); }
+WITH("ssse3") static ALWAYS_INLINE __m128i swap_words(__m128i x) {
+    return _mm_shuffle_epi8(x, _mm_set_epi64x(0x0c0d0e0f08090a0b, 0x0405060700010203));
+}
+WITH("ssse3") static ALWAYS_INLINE __m128i swap_all(__m128i x) {
+    return _mm_shuffle_epi8(x, _mm_set_epi64x(0x0001020304050607, 0x08090a0b0c0d0e0f));
+}
+WITH("ssse3") static ALWAYS_INLINE __m128i round_key(AesKey key, size_t round) {
+    return swap_words(load(key.words + 4 * round));
+}
 
 // Several blocks side by side hide the latency of a round.
 WITH("aes") static ALWAYS_INLINE void encrypt_blocks(AesKey key, __m128i *blocks, int count) {
@@ -44,11 +50,14 @@ WITH("aes") void crypto_aes_decrypt(AesKey key, const uint8_t *in, uint8_t *out)
     store(out, _mm_aesdeclast_si128(block, round_key(key, 0)));
 }
 
-WITH("aes") static ALWAYS_INLINE void count_blocks(AesKey key, __uint128_t *counter, const uint8_t *in, uint8_t *out, int count) {
+WITH("aes")
+static ALWAYS_INLINE void count_blocks(AesKey key, __uint128_t *counter, const uint8_t *in, uint8_t *out, int count) {
     __m128i blocks[8];
-    UNROLLED for (int i = 0; i < count; i++, ++*counter) blocks[i] = swap_all(_mm_set_epi64x((int64_t)(*counter >> 64), (int64_t)*counter));
+    UNROLLED for (int i = 0; i < count; i++, ++*counter) blocks[i] =
+        swap_all(_mm_set_epi64x((int64_t)(*counter >> 64), (int64_t)*counter));
     encrypt_blocks(key, blocks, count);
-    UNROLLED for (size_t i = 0; i < (size_t)count; i++) store(out + i * AES_BLOCK, load(in + i * AES_BLOCK) ^ blocks[i]);
+    UNROLLED for (size_t i = 0; i < (size_t)count; i++)
+        store(out + i * AES_BLOCK, load(in + i * AES_BLOCK) ^ blocks[i]);
 }
 
 WITH("aes") void crypto_aes_counter(AesKey key, uint8_t *counter, const uint8_t *in, uint8_t *out, size_t blocks) {
@@ -93,7 +102,8 @@ WITH("pclmul") void crypto_ghash(uint64_t *state, const uint64_t *key, const uin
     enum { STRIDE = 8 };
     // A product of reversed numbers is one place short, which multiplying the key by x makes up for.
     int64_t carry = (int64_t)key[0] >> 63;
-    __m128i powers[STRIDE] = {_mm_set_epi64x((int64_t)(key[0] << 1 | key[1] >> 63) ^ (carry & GHASH_POLYNOMIAL), (int64_t)(key[1] << 1) ^ (carry & 1))};
+    __m128i powers[STRIDE] = {_mm_set_epi64x((int64_t)(key[0] << 1 | key[1] >> 63) ^ (carry & GHASH_POLYNOMIAL),
+                                             (int64_t)(key[1] << 1) ^ (carry & 1))};
     __m128i hash = _mm_set_epi64x((int64_t)state[0], (int64_t)state[1]);
     for (int i = 1; blocks >= STRIDE && i < STRIDE; i++)
         powers[i] = multiply(powers[i - 1], powers[0]);
@@ -123,7 +133,9 @@ WITH("sha") void crypto_sha1(uint32_t *state, const uint8_t *block) {
     __m128i first_abcd = _mm_shuffle_epi32(load(state), 0x1b), first_e = _mm_set_epi32((int)state[4], 0, 0, 0);
     __m128i abcd = first_abcd, earlier = abcd, w[4];
     UNROLLED for (size_t i = 0; i < 20; i++) {
-        w[i % 4] = i < 4 ? swap_all(load(block + 16 * i)) : _mm_sha1msg2_epu32(_mm_sha1msg1_epu32(w[i % 4], w[(i + 1) % 4]) ^ w[(i + 2) % 4], w[(i + 3) % 4]);
+        w[i % 4] =
+            i < 4 ? swap_all(load(block + 16 * i))
+                  : _mm_sha1msg2_epu32(_mm_sha1msg1_epu32(w[i % 4], w[(i + 1) % 4]) ^ w[(i + 2) % 4], w[(i + 3) % 4]);
         __m128i words = i == 0 ? _mm_add_epi32(first_e, w[0]) : _mm_sha1nexte_epu32(earlier, w[i % 4]);
         earlier = abcd;
         abcd = sha1_rounds(abcd, words, (int)(i / 5));
@@ -156,7 +168,8 @@ static void compute_constants(void) {
     static const uint32_t polynomials[] = {[CRC_32] = 0xedb88320, [CRC_32C] = 0x82f63b78}, distances[] = {512, 128};
     for (size_t kind = 0; kind < COUNT_OF(polynomials); kind++)
         for (size_t i = 0; i < COUNT_OF(distances); i++)
-            crc_folds[kind][i] = _mm_set_epi64x(crc_power(polynomials[kind], distances[i] - 32), crc_power(polynomials[kind], distances[i] + 32));
+            crc_folds[kind][i] = _mm_set_epi64x(crc_power(polynomials[kind], distances[i] - 32),
+                                                crc_power(polynomials[kind], distances[i] + 32));
 }
 
 WITH("sha") void crypto_sha256(uint32_t *state, const uint8_t *block) {
@@ -166,7 +179,9 @@ WITH("sha") void crypto_sha256(uint32_t *state, const uint8_t *block) {
     __m128i abef = first_abef, cdgh = first_cdgh, w[4];
     UNROLLED for (size_t i = 0; i < 16; i++) {
         w[i % 4] = i < 4 ? swap_words(load(block + 16 * i))
-                         : _mm_sha256msg2_epu32(_mm_add_epi32(_mm_sha256msg1_epu32(w[i % 4], w[(i + 1) % 4]), _mm_alignr_epi8(w[(i + 3) % 4], w[(i + 2) % 4], 4)), w[(i + 3) % 4]);
+                         : _mm_sha256msg2_epu32(_mm_add_epi32(_mm_sha256msg1_epu32(w[i % 4], w[(i + 1) % 4]),
+                                                              _mm_alignr_epi8(w[(i + 3) % 4], w[(i + 2) % 4], 4)),
+                                                w[(i + 3) % 4]);
         __m128i words = _mm_add_epi32(w[i % 4], load(sha256_constants + 4 * i));
         cdgh = _mm_sha256rnds2_epu32(cdgh, abef, words);
         abef = _mm_sha256rnds2_epu32(abef, cdgh, _mm_shuffle_epi32(words, 0x0e));
@@ -201,7 +216,8 @@ WITH("pclmul,crc32") uint32_t crypto_crc(CrcKind kind, uint32_t crc, const uint8
     lanes[0] ^= _mm_cvtsi32_si128((int)crc);
     size_t done = sizeof lanes;
     for (; done + sizeof lanes <= size; done += sizeof lanes)
-        UNROLLED for (size_t i = 0; i < 4; i++) lanes[i] = fold(lanes[i], crc_folds[kind][0], load(data + done + 16 * i));
+        UNROLLED for (size_t i = 0; i < 4; i++) lanes[i] =
+            fold(lanes[i], crc_folds[kind][0], load(data + done + 16 * i));
     __m128i folded = lanes[0];
     UNROLLED for (size_t i = 1; i < 4; i++) folded = fold(folded, crc_folds[kind][1], lanes[i]);
     for (; done + sizeof folded <= size; done += sizeof folded)

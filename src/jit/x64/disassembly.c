@@ -21,7 +21,8 @@ void backend_print(const CompiledCode *code, const char *name) {
     REQUIRE(IMPORT(cs_open)(CS_ARCH_X86, CS_MODE_64, &handle) == CS_ERR_OK);
     IMPORT(cs_option)(handle, CS_OPT_SKIPDATA, CS_OPT_ON);
     cs_insn *instructions;
-    size_t count = IMPORT(cs_disasm)(handle, code->space.start, code->space.size, (uintptr_t)code->space.start, 0, &instructions);
+    size_t count =
+        IMPORT(cs_disasm)(handle, code->space.start, code->space.size, (uintptr_t)code->space.start, 0, &instructions);
     BUFFER(text);
     for (const cs_insn *one = instructions; one < instructions + count; one++)
         buffer_format(&text, "  0x%" PRIx64 "  %s %s\n", one->address, one->mnemonic, one->op_str);

@@ -1,31 +1,23 @@
 #include "jit/x64/target.h"
 
-#include <cpuid.h>
+#include <sys/platform/x86.h>
 
 const Register argument_registers[REGISTER_ARGUMENT_SLOTS] = {RDI, RSI, RDX, RCX, R8, R9, RBX, RBP, R12, R13};
 
 static CpuFeatures features;
 
-static __attribute__((target("xsave"))) bool system_saves_wide_registers(void) {
-    enum { SSE_AND_AVX_STATE = 6 };
-    return (__builtin_ia32_xgetbv(0) & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE;
-}
-
+// The C library has asked the CPU already, and GLIBC_TUNABLES can hide features from both.
 static void find_features(void) {
-    unsigned eax, ebx, ecx, edx;
-    if (__get_cpuid(1, &eax, &ebx, &ecx, &edx)) {
-        features.has_sse41 = ecx & bit_SSE4_1;
-        features.has_popcnt = ecx & bit_POPCNT;
-        features.has_avx2 = (ecx & bit_OSXSAVE) && system_saves_wide_registers();
-    }
-    bool has_leaf_7 = __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx);
-    features.has_avx2 &= has_leaf_7 && (ebx & bit_AVX2);
-    if (has_leaf_7) {
-        features.has_bmi1 = ebx & bit_BMI;
-        features.has_bmi2 = ebx & bit_BMI2;
-    }
-    if (__get_cpuid(0x80000001, &eax, &ebx, &ecx, &edx))
-        features.has_lzcnt = ecx & bit_LZCNT;
+    bool has_sse42 = CPU_FEATURE_ACTIVE(SSE4_2);
+    features = (CpuFeatures){.has_sse41 = CPU_FEATURE_ACTIVE(SSE4_1),
+                             .has_popcnt = CPU_FEATURE_ACTIVE(POPCNT),
+                             .has_lzcnt = CPU_FEATURE_ACTIVE(LZCNT),
+                             .has_bmi1 = CPU_FEATURE_ACTIVE(BMI1),
+                             .has_bmi2 = CPU_FEATURE_ACTIVE(BMI2),
+                             .has_avx2 = CPU_FEATURE_ACTIVE(AVX2),
+                             .has_aes = has_sse42 && CPU_FEATURE_ACTIVE(AES),
+                             .has_carryless = has_sse42 && CPU_FEATURE_ACTIVE(PCLMULQDQ),
+                             .has_sha = has_sse42 && CPU_FEATURE_ACTIVE(SHA)};
 }
 
 const CpuFeatures *cpu_features(void) {

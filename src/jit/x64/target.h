@@ -28,8 +28,9 @@ extern const Register argument_registers[REGISTER_ARGUMENT_SLOTS];
 
 typedef struct {
     bool has_sse41, has_popcnt, has_lzcnt, has_bmi1, has_bmi2, has_avx2;
+    bool has_aes, has_carryless, has_sha; // each with SSE 4.2
 } CpuFeatures;
-// Found at the first call, since CPUID is slow in a virtual machine.
+
 const CpuFeatures *cpu_features(void);
 
 // What compiled code calls or jumps to, besides those in `stubs`.

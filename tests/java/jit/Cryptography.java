@@ -1,0 +1,75 @@
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.Random;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+// Ciphers, digests and checksums, over all short lengths and at changing alignments.
+// modes: mixed deopt
+// tamp-flags: -Xbatch -XX:CompileThreshold=20
+public class Cryptography {
+    static final byte[] DATA = new byte[700];
+
+    interface Function {
+        byte[] apply(int start, int length) throws Exception;
+    }
+
+    static void show(String name, Function function) throws Exception {
+        long sum = 0;
+        for (int length = 0; length < 600; length++) {
+            for (byte b : function.apply(length % 17, length)) {
+                sum = sum * 1_000_003 + b;
+            }
+        }
+        System.out.println(name + " " + HexFormat.of().toHexDigits(sum));
+    }
+
+    static SecretKeySpec key(int length) {
+        return new SecretKeySpec(DATA, length, 16 + length % 3 * 8, "AES");
+    }
+
+    public static void main(String[] args) throws Exception {
+        new Random(1).nextBytes(DATA);
+        for (String name : new String[] {"SHA-1", "SHA-224", "SHA-256"}) {
+            MessageDigest digest = MessageDigest.getInstance(name);
+            show(name, (start, length) -> {
+                digest.update(DATA, start, length);
+                return digest.digest();
+            });
+        }
+        for (Checksum checksum : new Checksum[] {new CRC32(), new CRC32C()}) {
+            show(checksum.getClass().getSimpleName(), (start, length) -> {
+                checksum.update(DATA, start, length);
+                checksum.update(length);
+                return Long.toString(checksum.getValue()).getBytes();
+            });
+        }
+        Cipher blocks = Cipher.getInstance("AES/ECB/NoPadding");
+        for (int mode : new int[] {Cipher.ENCRYPT_MODE, Cipher.DECRYPT_MODE}) {
+            show("ECB " + mode, (start, length) -> {
+                blocks.init(mode, key(length));
+                return blocks.doFinal(DATA, start, length % 64 / 16 * 16);
+            });
+        }
+        Cipher counter = Cipher.getInstance("AES/CTR/NoPadding");
+        show("CTR", (start, length) -> {
+            byte[] aboutToCarry = new byte[16];
+            java.util.Arrays.fill(aboutToCarry, length % 16, 16, (byte) -1);
+            aboutToCarry[15] = (byte) -start;
+            counter.init(Cipher.ENCRYPT_MODE, key(length), new IvParameterSpec(aboutToCarry));
+            counter.update(DATA, 0, start);
+            return counter.doFinal(DATA, start, length);
+        });
+        Cipher galois = Cipher.getInstance("AES/GCM/NoPadding");
+        show("GCM", (start, length) -> {
+            galois.init(Cipher.ENCRYPT_MODE, key(length), new GCMParameterSpec(128, DATA, length, 12));
+            galois.updateAAD(DATA, 0, start);
+            return galois.doFinal(DATA, start, length);
+        });
+    }
+}
