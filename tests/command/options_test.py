@@ -74,7 +74,7 @@ class OptionsTest(CommandCase):
             "-Xcmop": "Did you mean -Xcomp?",
             "-Xmx1.5g": "'1.5g' is not a size",
             "-XX:MaxRAMPercentage=150": "percentage from 0 to 100",
-            "-XX:+UseZGC": "does not support a concurrent collector",
+            "-XX:+UseEpsilonGC": "does not support running without a collector",
             "-agentlib:jdwp=server=y": "does not support debuggers",
             "-XX:StartFlightRecording=duration=5s": "does not support Flight Recorder",
             "-XX:VMOptionsFile=absent": "No such file",
