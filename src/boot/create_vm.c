@@ -101,7 +101,11 @@ EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
     is_created = true;
     *vm = &java_vm;
     *env = thread_env(t);
-    agents_start(t);
+    if (!agents_start(t)) {
+        describe_exception(t, &error);
+        (void)fprintf(stderr, "Cannot start the JMX agent: %s\n", buffer_string(&error));
+        vm_halt(t, EXIT_FAILURE);
+    }
     thread_enter_safe(t);
     return JNI_OK;
 }

@@ -84,23 +84,34 @@ bool agents_load(Thread *t, Buffer *error) {
     return loaded;
 }
 
-void agents_start(Thread *t) {
+static bool load_module(Thread *t, const char *module) {
+    Class *modules = class_load_system(t, "jdk/internal/module/Modules");
+    TRY(modules);
+    Handle name = handle_new(t, string_new(t, text_of(module)));
+    return deref(name) && call_static(t, modules, "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", NULL, name);
+}
+
+bool agent_call_jmx(Thread *t, const char *method) {
+    HANDLE_SCOPE(t);
+    TRY(load_module(t, "jdk.management.agent"));
+    Class *agent = class_load_system(t, "jdk/internal/agent/Agent");
+    return agent && call_static(t, agent, method, "()V", NULL);
+}
+
+bool agents_start(Thread *t) {
     vm_death_action = end_agents;
     jvmti_enter_phase(t, JVMTI_PHASE_START);
     jvmti_enter_phase(t, JVMTI_PHASE_LIVE);
-}
-
-static bool load_instrument_module(Thread *t) {
-    Class *modules = class_load_system(t, "jdk/internal/module/Modules");
-    TRY(modules);
-    Handle name = handle_new(t, string_new(t, TEXT("java.instrument")));
-    return deref(name) && call_static(t, modules, "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", NULL, name);
+    for (uint32_t i = 0; i < options.properties.count; i++)
+        if (text_starts_with(text_of(options.properties.items[i].key), TEXT("com.sun.management")))
+            return agent_call_jmx(t, "startAgent");
+    return true;
 }
 
 bool agent_attach(Thread *t, const char *library_name, bool is_path, const char *settings, Buffer *out) {
     HANDLE_SCOPE(t);
     if (strcmp(library_name, JAVA_AGENT_LIBRARY) == 0)
-        TRY(load_instrument_module(t));
+        TRY(load_module(t, "java.instrument"));
     BUFFER(error);
     jint status = JNI_OK;
     LocalFrame outer = jvmti_begin_native(t);

@@ -9,6 +9,7 @@
 #include "runtime/objects.h"
 #include "runtime/strings.h"
 #include "runtime/throw.h"
+#include "tools/agents.h"
 #include "tools/heap_dump.h"
 #include "tools/management_table.h"
 #include "tools/memory_pools.h"
@@ -104,6 +105,8 @@ static bool dump_heap(const Request *request) {
     return true;
 }
 
+static bool start_local_jmx(const Request *request) { return agent_call_jmx(request->t, "startLocalManagementAgent"); }
+
 static bool print_help(const Request *request);
 
 #define WITHOUT_COLLECTING "-all", "Do not collect first"
@@ -114,6 +117,7 @@ static const Command commands[] = {
     {"GC.heap_info", "Prints the sizes of the memory pools.", "Low", print_pools},
     {"GC.run", "Collects the whole heap.", "Medium", collect},
     {"GC.run_finalization", "Calls System.runFinalization().", "Medium", run_finalizers},
+    {"ManagementAgent.start_local", "Starts the JMX agent for tools on this machine.", "Low", start_local_jmx},
     {"Thread.print", "Prints all threads with their stacks.", "Medium", print_threads, "-l",
      "Also list java.util.concurrent locks"},
     {"VM.command_line", "Prints the command line.", "Low", print_command_line},
@@ -188,8 +192,8 @@ bool command_run(Thread *t, const char *line, Buffer *out) {
     return command->run(&request);
 }
 
-// As in HotSpot, a client of the management server may not make the VM write files.
-static bool is_exported(const Command *command) { return command->run != dump_heap; }
+// As in HotSpot, a client of the management server may not make the VM write files or open ports.
+static bool is_exported(const Command *command) { return command->run != dump_heap && command->run != start_local_jmx; }
 
 jobjectArray management_command_names(JNIEnv *env) {
     ENTER_VM(env);
