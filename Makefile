@@ -2,6 +2,7 @@
 JDK ?= $(patsubst %/include/jni.h,%,$(firstword $(wildcard /usr/lib/jvm/java-17-*/include/jni.h $(JAVA_HOME)/include/jni.h)))
 JOBS ?= $(shell nproc)
 VARIANT ?= checked
+PREFIX ?= /usr/local
 VERSION ?= 25
 ONE_IN ?= 1
 FILES ?= $(shell find src tests -name '*.[ch]')
@@ -10,6 +11,7 @@ PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run tests/conformance/r
 MAKEFLAGS += --no-print-directory
 
 .PHONY: release checked sanitized run test test-jdk unit bench programs ecosystem cluster guava docs format tidy lint clean
+.PHONY: install deb tarball
 .PRECIOUS: build/%/build.ninja
 .NOTPARALLEL:
 
@@ -62,6 +64,12 @@ check-%:
 
 unit: build/$(VARIANT)/build.ninja
 	@scripts/unit build/$(VARIANT) '$(NAME)'
+
+install: release
+	@scripts/package install build '$(DESTDIR)$(PREFIX:~%=$(HOME)%)'
+
+deb tarball: release
+	@scripts/package $@ build build
 
 docs: checked
 	@sed -i '/^<!-- make docs/q' docs/options.md
