@@ -83,6 +83,16 @@ static bool read_system_assertions(const char *word, UNUSED const char *rest) {
     return true;
 }
 
+static bool read_no_finalization(UNUSED const char *word, UNUSED const char *rest) {
+    options.skip_finalizers = true;
+    return true;
+}
+
+static bool read_unsafe_access(UNUSED const char *word, const char *rest) {
+    options_set_property("sun.misc.unsafe.memory.access", rest);
+    return true;
+}
+
 static bool read_enable_preview(UNUSED const char *word, UNUSED const char *rest) {
     options.enable_preview = true;
     return true;
@@ -151,6 +161,9 @@ static const struct OptionRow {
     {"-enablesystemassertions", EXACT, .read = read_system_assertions},
     {"-disablesystemassertions", EXACT, .read = read_system_assertions},
     {"--enable-preview", EXACT, .read = read_enable_preview},
+    {"--finalization=enabled", EXACT},
+    {"--finalization=disabled", EXACT, .read = read_no_finalization},
+    {"--sun-misc-unsafe-memory-access=", PREFIX, .read = read_unsafe_access},
     {"--illegal-access=", PREFIX, .read = read_removed},
     {"-Xbootclasspath/a:", PREFIX, .read = read_boot_class_path},
     {"-Xshare:off", EXACT, .means = "-XX:-UseSharedSpaces -XX:-RequireSharedSpaces"},

@@ -26,6 +26,7 @@ static struct {
     {"--add-opens=", "jdk.module.addopens", true},
     {"--patch-module=", "jdk.module.patch", true},
     {"--enable-native-access=", "jdk.module.enable.native.access", true},
+    {"--illegal-native-access=", "jdk.module.illegal.native.access", false},
 };
 
 bool properties_take_module_option(const char *option) {

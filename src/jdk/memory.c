@@ -86,6 +86,6 @@ JVM_EXPORT(jlong, JVM_MaxObjectInspectionAge, void) {
     return (jlong)nanos_as_millis(os_uptime_nanos() - collection_records[COLLECTION_FULL].end_nanos);
 }
 
-JVM_EXPORT(jboolean, JVM_IsFinalizationEnabled, void) { return true; }
+JVM_EXPORT(jboolean, JVM_IsFinalizationEnabled, void) { return !options.skip_finalizers; }
 // It only tells Flight Recorder.
 JVM_EXPORT(void, JVM_ReportFinalizationComplete, void) {}

@@ -1,6 +1,7 @@
 #include "runtime/class_builder.h"
 
 #include "archive/members.h"
+#include "base/options.h"
 #include "classfile/opcodes.h"
 #include "gc/barrier.h"
 #include "gc/heap.h"
@@ -107,7 +108,7 @@ static void build_methods(Class *cls, ClassRecord archived) {
                 method->dispatch_index = cls->vtable_length++;
         } else if (method->result_type == TYPE_VOID && method->argument_slots == 1 &&
                    symbol_is(method->name, TEXT("finalize"))) {
-            cls->has_finalizer = !does_nothing(method);
+            cls->has_finalizer = !options.skip_finalizers && !does_nothing(method);
         }
     }
 }
