@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import math
 import os
 import re
 import signal
@@ -17,7 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "build/bench/samples.jsonl"
 TIME_LIMIT_SECONDS = 900
-WARM_ITERATIONS = 10
+WARM_ITERATIONS, WARM_UP_ITERATIONS = 10, 5
 
 
 @functools.cache
@@ -102,6 +103,9 @@ def reported_figures(stdout: str, stderr: str) -> dict[str, float]:
     iterations = [float(time) for time in re.findall(r"^iteration \d+: (\d+) ms$", stderr, re.MULTILINE)]
     if len(iterations) > WARM_ITERATIONS:
         figures["warm_ms"] = statistics.median(iterations[-WARM_ITERATIONS:])
+        figures["warm_up_ms"] = sum(iterations[:WARM_UP_ITERATIONS])
+        if pauses := sorted(map(float, re.findall(r"GC\(\d+\) Pause .* ([\d.]+)ms$", stderr, re.MULTILINE))):
+            figures["pause_p99_ms"] = pauses[math.ceil(0.99 * len(pauses)) - 1]
     if pauses := sorted(map(float, re.findall(r"\bPause .* ([\d.]+)ms$", stdout, re.MULTILINE))):
         figures["pause_p99_ms"] = pauses[(len(pauses) * 99 - 1) // 100]
     return figures | requested_collection_figures(stdout)

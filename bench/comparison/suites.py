@@ -3,7 +3,7 @@
 import functools
 import subprocess
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -115,6 +115,9 @@ def script_suite(folder: str, title: str) -> Suite:
 SMALL, LARGE, WARM = (partial(workload_job, *size) for size in [("small", 1), ("large", 1), ("large", 40)])
 PROCESS, PEAK = Table("Whole process, ms", "process_ms"), Table("Peak resident memory, MB", "peak_mb")
 WARM_TIME = Table("Median of the last 10 iterations, ms", "warm_ms")
+STEADY = [WARM_TIME, Table("The first five iterations, ms", "warm_up_ms"), PEAK]
+STEADY += [Table("99th-percentile pause, ms", "pause_p99_ms")]
+WITH_PAUSES = [replace(vm, flags=(*vm.flags, "-Xlog:gc:stderr")) for vm in (TAMP, C1, HOTSPOT)]
 GC_FIGURES = Table("Each program's own figure", {name: figure for name, (_, figure) in GC_PROGRAMS.items()})
 SHAPES = [f"FullCompaction {shape}" for shape in ("small", "mixed", "spanning")]
 STALL = Table("Stall, ms", "median_stall_ms")
@@ -136,10 +139,8 @@ SUITES = [
         [WARM_TIME],
         3,
     ),
-    Suite(
-        "warm", "Large workloads, 40 iterations", WORKLOADS, WARM, [TAMP, C1, HOTSPOT], [WARM_TIME, PROCESS, PEAK], 3
-    ),
-    Suite("more", "More programs, 40 iterations", MORE_WORKLOADS, WARM, [TAMP, HOTSPOT], [WARM_TIME, PEAK], 3),
+    Suite("warm", "Large workloads, 40 iterations", WORKLOADS, WARM, WITH_PAUSES, [*STEADY, PROCESS], 3),
+    Suite("more", "More programs, 40 iterations", MORE_WORKLOADS, WARM, WITH_PAUSES[::2], STEADY, 3),
     Suite("interpreter", "Small workloads, -Xint -Xshare:off", WORKLOADS, SMALL, INTERPRETERS, [PROCESS], 3),
     Suite("gc", "Collector benchmarks", list(GC_PROGRAMS), gc_job, [TAMP, PARALLEL], [GC_FIGURES, PEAK], 3),
     Suite("large", "Large workloads, one iteration", WORKLOADS, LARGE, [TAMP, HOTSPOT], [PROCESS, PEAK]),
