@@ -150,8 +150,25 @@ void x64_new(Emitter *e, const Instruction *instruction) {
     asm_bind(e->a, detour->back);
 }
 
+// An object that is on the lock stack already needs only another entry.
 static void emit_slow_enter(Emitter *e, const Detour *detour) {
-    asm_move(e->a, W32, SCRATCH, register_of(detour->instruction, USE_FIRST));
+    Register object = register_of(detour->instruction, USE_FIRST), top = detour->instruction->temporaries[0];
+    Label not_held = asm_label(e->a);
+    asm_load(e->a, W64, top, THREAD_MEMBER(lock_top));
+    asm_op(e->a, X64_CMP, W64, top, THREAD_MEMBER(lock_end));
+    asm_jump_if(e->a, CC_ABOVE_EQUAL, not_held);
+    asm_move(e->a, W64, SCRATCH, top);
+    Label search = asm_here(e->a);
+    asm_op(e->a, X64_CMP, W64, SCRATCH, THREAD_MEMBER(lock_base));
+    asm_jump_if(e->a, CC_EQUAL, not_held);
+    asm_op_imm(e->a, X64_SUB, W64, in_register(SCRATCH), sizeof(LockEntry));
+    asm_op(e->a, X64_CMP, W32, object, MEMBER(SCRATCH, LockEntry, object));
+    asm_jump_if(e->a, CC_NOT_EQUAL, search);
+    asm_store_imm(e->a, W32, MEMBER(top, LockEntry, is_nested), 1);
+    asm_op_imm(e->a, X64_ADD, W64, THREAD_MEMBER(lock_top), sizeof(LockEntry));
+    asm_jump(e->a, detour->back);
+    asm_bind(e->a, not_held);
+    asm_move(e->a, W32, SCRATCH, object);
     emit_slow_path(e, detour, target_stubs.monitor_enter);
 }
 

@@ -34,6 +34,12 @@ public class Throws {
         }
     }
 
+    synchronized String reenter(int depth, int kind) {
+        synchronized (Throws.class) {
+            return depth == 0 ? "" + raise(kind) : reenter(depth - 1, kind) + Thread.holdsLock(this) + Thread.holdsLock(Throws.class);
+        }
+    }
+
     static int retry(int failures) {
         for (int attempt = 0;; attempt++) {
             try {
@@ -60,6 +66,7 @@ public class Throws {
         for (int kinds : new int[] {1, 2, 3, 4, 5, 5}) {
             Warm.up(kinds + " kinds", i -> outer(i % kinds, i));
         }
+        Warm.up("reentrant", i -> LOCK.reenter(i % 4, i / 400) + Thread.holdsLock(LOCK));
         Warm.up("retry", i -> retry(i % 3));
         Warm.up("traces", i -> where(i % 4));
         System.out.println(where(3) + finished + " " + Thread.holdsLock(LOCK));
