@@ -171,8 +171,8 @@ static VirtualWaiter *thaw(Thread *t, const Mount *mount) {
     REQUIRE(t->lock_top + parked->lock_count <= t->lock_end);
     for (uint32_t i = parked->root_count; i < parked->root_count + parked->lock_count; i++)
         *t->lock_top++ = (LockEntry){object_ref(heap_load_element(objects, (int32_t)i)), places[i]};
-    // Storing null needs no barrier.
-    memset(ARRAY_DATA(Ref, objects), 0, parked->reference_count * sizeof(Ref));
+    for (uint32_t i = 0; i < parked->reference_count; i++)
+        heap_store_element(objects, (int32_t)i, NULL);
     *word_count(chunk) = 0;
     t->top = top;
     if (UNLIKELY(parked->sweep_count != code_sweep_count))
