@@ -105,9 +105,10 @@ static void pause_end(void) {
     work_is_suspended = false;
     if (options.fail_allocation_a_lot && ++pauses % STRESS_DEGENERATION_PERIOD == 0)
         cycle_degenerate();
+    int64_t end = os_monotonic_nanos(); // afterwards, the threads that wake may take this one's processor
     safepoint_end(cycle.thread);
     thread_enter_safe(cycle.thread);
-    phases_end_pause();
+    phases_end_pause(end);
 }
 
 static void record_concurrent(Phase phase, int64_t start) {

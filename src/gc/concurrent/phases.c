@@ -60,11 +60,12 @@ void phases_begin_cycle(void) {
     paused_nanos = 0;
 }
 
-void phase_record(Phase phase, int64_t start) {
-    int64_t nanos = os_monotonic_nanos() - start;
+static void record(Phase phase, int64_t nanos) {
     add(&gross[phase], nanos);
     LOG(LOG_GC, "GC(%" PRIu64 ") %s %.3fms", LOAD_RELAXED(number), phase_titles[phase], nanos_as_millis(nanos));
 }
+
+void phase_record(Phase phase, int64_t start) { record(phase, os_monotonic_nanos() - start); }
 
 void phases_begin_pause(Phase pause, int64_t start) {
     current_pause.phase = pause;
@@ -78,18 +79,17 @@ void phases_end_part(PausePart part) {
     current_pause.part_start = now;
 }
 
-void phases_end_pause(void) {
-    int64_t now = os_monotonic_nanos();
-    add(&net[current_pause.phase], now - current_pause.stopped);
-    paused_nanos += now - current_pause.start;
-    phase_record(current_pause.phase, current_pause.start);
+void phases_end_pause(int64_t end) {
+    add(&net[current_pause.phase], end - current_pause.stopped);
+    paused_nanos += end - current_pause.start;
+    record(current_pause.phase, end - current_pause.start);
 }
 
 int64_t phases_paused_nanos(void) { return paused_nanos + os_monotonic_nanos() - current_pause.start; }
 
 void phases_log_outcome(void) {
-    const CollectionRecord *record = &collection_records[COLLECTION_FULL];
-    LOG(LOG_GC, "GC(%" PRIu64 ") Concurrent cycle (%s) %zuM->%zuM(%zuM) %.3fms", number, record->cause,
-        record->before.used / MB, record->after.used / MB, record->after.committed / MB,
-        nanos_as_millis(record->end_nanos - record->start_nanos));
+    const CollectionRecord *cycle = &collection_records[COLLECTION_FULL];
+    LOG(LOG_GC, "GC(%" PRIu64 ") Concurrent cycle (%s) %zuM->%zuM(%zuM) %.3fms", number, cycle->cause,
+        cycle->before.used / MB, cycle->after.used / MB, cycle->after.committed / MB,
+        nanos_as_millis(cycle->end_nanos - cycle->start_nanos));
 }

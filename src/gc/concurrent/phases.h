@@ -45,8 +45,8 @@ void phase_record(Phase phase, int64_t start);
 void phases_begin_pause(Phase pause, int64_t start);
 // What has happened since the pause began, or since the last part ended.
 void phases_end_part(PausePart part);
-// Once the world runs again.
-void phases_end_pause(void);
+// Once the world runs again, which it was told to at `end`.
+void phases_end_pause(int64_t end);
 // Of this cycle, so far.
 int64_t phases_paused_nanos(void);
 // At the very end of a cycle.
