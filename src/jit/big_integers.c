@@ -1,7 +1,6 @@
 #include "jit/big_integers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef uint64_t Limb; // least significant first
 __extension__ typedef unsigned __int128 WideLimb;
@@ -36,7 +35,8 @@ static inline Limb add_multiple(Limb *sum, const Limb *x, size_t count, Limb fac
 }
 
 static void multiply(Limb *product, const Limb *x, size_t x_count, const Limb *y, size_t y_count) {
-    memset(product, 0, x_count * sizeof(Limb));
+    for (size_t i = 0; i < x_count; i++)
+        product[i] = 0;
     for (size_t i = 0; i < y_count; i++)
         product[x_count + i] = add_multiple(product + i, x, x_count, y[i]);
 }
@@ -75,7 +75,7 @@ static bool subtract(Limb *difference, const Limb *x, const Limb *y, size_t coun
 void big_montgomery_multiply(Ref a, Ref b, Ref modulus, int32_t length, uint64_t inverse, Ref product) {
     Scratch scratch;
     size_t count = limb_count(length);
-    REQUIRE(count > 0);
+
     Limb *a_limbs = scratch_take(&scratch, 5 * count);
     Limb *b_limbs = read_limbs(a_limbs, a, length);
     Limb *modulus_limbs = read_limbs(b_limbs, b, length);

@@ -176,12 +176,10 @@ static bool encode(Builder *b, const Call *call, int limit) {
     return intrinsic_result(b, call, compressed_count(b, call->arguments, limit));
 }
 
-// It gives the count, or 0 if any char doesn't fit.
+// Where a char doesn't fit, JDK 17's own code gives 0 and later ones the count so far. Its callers take either.
 static bool compress(Builder *b, const Call *call, int holder) {
     TRY(guard_conversion(b, call->arguments, 0, (BasicType)holder));
-    Node *count = compressed_count(b, call->arguments, MAX_LATIN1);
-    return intrinsic_result(
-        b, call, emit_select(&b->emitter, comparison(COND_EQUAL, count, call->arguments[4]), count, int_of(b, 0)));
+    return intrinsic_result(b, call, compressed_count(b, call->arguments, MAX_LATIN1));
 }
 
 static bool hash_string(Builder *b, const Call *call, int log2_size) {
