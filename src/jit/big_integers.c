@@ -1,6 +1,7 @@
 #include "jit/big_integers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef uint64_t Limb; // least significant first
 __extension__ typedef unsigned __int128 WideLimb;
@@ -34,9 +35,9 @@ static inline Limb add_multiple(Limb *sum, const Limb *x, size_t count, Limb fac
     return carry;
 }
 
+// The product starts as zeros.
 static void multiply(Limb *product, const Limb *x, size_t x_count, const Limb *y, size_t y_count) {
-    for (size_t i = 0; i < x_count; i++)
-        product[i] = 0;
+
     for (size_t i = 0; i < y_count; i++)
         product[x_count + i] = add_multiple(product + i, x, x_count, y[i]);
 }
@@ -46,9 +47,10 @@ typedef struct {
     Limb local[LOCAL_LIMBS];
 } Scratch;
 
+// Zeroed.
 static Limb *scratch_take(Scratch *scratch, size_t count) {
     scratch->allocated = count > LOCAL_LIMBS ? memory_allocate(count * sizeof(Limb)) : NULL;
-    return scratch->allocated ? scratch->allocated : scratch->local;
+    return scratch->allocated ? scratch->allocated : memset(scratch->local, 0, count * sizeof(Limb));
 }
 
 void big_multiply(Ref x, int32_t x_length, Ref y, int32_t y_length, Ref product) {
