@@ -139,8 +139,9 @@ static bool doom_contradicted(const Class *context, Class *newcomer) {
 static bool doom_for_class(Class *cls) {
     LOCKED(&class_hierarchy_lock);
     bool must_sweep = false;
-    for (const Class *super = cls->super; super; super = super->super)
-        must_sweep |= doom_contradicted(super, cls);
+    // A class can be the context of a call before it is linked, while its overrides are still unknown.
+    for (const Class *context = cls; context; context = context->super)
+        must_sweep |= doom_contradicted(context, cls);
     for (uint32_t i = 0; i <= cls->itable_mask; i++)
         if (cls->itable[i].interface)
             must_sweep |= doom_contradicted(cls->itable[i].interface, cls);
