@@ -11,6 +11,7 @@ typedef struct {
     Table known;                   // keys of what has been recorded
     LIST_OF(bool) is_public;       // by object: whether all that it holds is in a class file
     bool holds_private_value;
+    bool has_gap; // a field changed between two reads, and what the second gave has no record
 } Recording;
 
 static _Thread_local Recording *recording;
@@ -98,7 +99,10 @@ static void write_value(Finding found, bool is_public) {
     WRITE(objects, object ? found.number + 1 : 0);
     if (!object || found.number < recording->is_public.count)
         return;
-    REQUIRE(found.number == recording->is_public.count);
+    if (found.number > recording->is_public.count) {
+        recording->has_gap = true;
+        return;
+    }
     LIST_PUSH_IN(recording->objects.arena, recording->is_public, is_public);
     const Class *cls = object_class(object), *mirrored = cls == library.classes.Class ? mirror_class(object) : NULL;
     evidence_class(cls, CLASS_LOADED);
@@ -151,6 +155,10 @@ static bool is_public_field(const Field *field) {
 void evidence_read(uint32_t object, const Field *field, uint32_t offset, Finding found) {
     if (!is_new(EVIDENCE_READ, object, offset))
         return;
+    if (object >= recording->is_public.count) {
+        recording->has_gap = true;
+        return;
+    }
     bool is_public = recording->is_public.items[object];
     if (found.type != TYPE_REFERENCE)
         is_public |= field ? is_public_field(field) : offset == ARRAY_LENGTH_OFFSET;
@@ -212,7 +220,8 @@ void evidence_end(CompiledCode *code, const Dependency *dependencies, uint32_t c
         if (dependencies[i].kind == DEPENDENCY_METHOD_CURRENT)
             code = NULL;
     // An object that the broker gave out without saying where it came from can't be found again.
-    if (code && !recording->holds_private_value && recording->is_public.count == code->space.object_count)
+    if (code && !recording->holds_private_value && !recording->has_gap &&
+        recording->is_public.count == code->space.object_count)
         attach(code, dependencies, count);
     table_free(&recording->known);
     recording = NULL;
