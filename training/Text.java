@@ -17,13 +17,15 @@ import java.util.StringTokenizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Strings, numbers, encodings and streams of bytes. */
+/**
+ * Strings, numbers, encodings and streams of bytes. All text is ASCII: the profiles outlive this run, and one that has
+ * seen wide strings would cost every program the code for both kinds.
+ */
 final class Text {
     static void run(int round) throws Exception {
         StringBuilder builder = new StringBuilder();
         for (int i = 0; i < 20; i++) {
-            builder.append("Key.").append(i).append('=').append(round * 7919L * i).append(" some/words, more-words");
-            builder.append(round % 8 == 0 ? " \u20ac\u00e9\n" : "\n");
+            builder.append("Key.").append(i).append('=').append(round * 7919L * i).append(" some/words, more-words\n");
         }
         String text = builder.toString();
         for (String line : text.split("\n")) {
