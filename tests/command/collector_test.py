@@ -1,0 +1,47 @@
+"""The collectors' options and logs."""
+
+import re
+import subprocess
+import unittest
+
+from command_case import HERE, JDK, CommandCase
+
+CONCURRENT = "-XX:+UseShenandoahGC"
+
+
+class CollectorTest(CommandCase):
+    def run_benchmark(self, flags: list[str], name: str, *arguments: str) -> str:
+        source = HERE.parents[1] / "bench/gcbench" / f"{name}.java"
+        subprocess.run([JDK / "bin/javac", "-d", self.scratch, source], check=True)
+        return self.output("java", *flags, name, *arguments)
+
+    def test_heap_limits(self) -> None:
+        self.output("java", "-Xmx32g", "-version")
+        for flags, message in [
+            (["-Xmx33g"], "at most 32 GB"),
+            (["-Xmx1m"], "Too small maximum heap"),
+            ([CONCURRENT, "-XX:ShenandoahGCMode=iu"], "choose satb or traversal"),
+        ]:
+            result = self.tamp("java", *flags, "-version")
+            self.assertEqual(result.returncode, 1)
+            self.assertIn(message, result.stdout + result.stderr)
+
+    def test_the_log_of_a_full_collection(self) -> None:
+        log = self.run_benchmark(
+            ["-Xlog:gc,gc+phases", "-XX:ParallelGCThreads=3"], "FullCompaction", "mixed", "16", "1"
+        )
+        self.assertRegex(log, r"GC\(0\) Pause Young \(Allocation Failure\) \d+M->\d+M\(\d+M\) [\d.]+ms\n")
+        self.assertRegex(log, r"Marking Phase [\d.]+ms\n(.*\n)+.*Worker 2: deferred \d+, .*\n.*Pause Full \(System.gc")
+
+    def test_the_table_of_concurrent_phases(self) -> None:
+        log = self.run_benchmark([CONCURRENT, "-Xlog:gc+stats"], "FullCompaction", "small", "16", "2")
+        self.assertRegex(log, r"Final Mark \(G\) +total .*\n.*Final Mark \(N\) .*\n.*roots .*\n.*Finish Queues ")
+
+    def test_a_cycle_short_of_memory_falls_back_on_compaction(self) -> None:
+        for mode in ("satb", "traversal"):
+            log = self.run_benchmark([CONCURRENT, f"-XX:ShenandoahGCMode={mode}", "-Xmx32m", "-Xlog:gc"], "FillHeap")
+            self.assertIn("recovered_mb=8", log)
+            self.assertRegex(log, re.compile(r"Concurrent cycle.*Pause Full \(Allocation Failure\)", re.DOTALL))
+
+
+unittest.main()
