@@ -1,3 +1,4 @@
+// modes: mixed comp
 // tamp-flags: -Xbatch -XX:CompileThreshold=50
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
