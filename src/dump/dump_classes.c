@@ -53,10 +53,13 @@ static uint32_t add_class(ArchiveWriter *writer, SymbolDump *symbols, const Clas
     return slice.offset;
 }
 
+// Any number of loaders may define the same bytes. Past a few, a copy can't be found, so that searches stay short.
 static void add_key(ArchivedKey *keys, uint32_t size, ArchivedKey key) {
+    enum { MOST_COPIES = 64 };
     uint32_t at = key.key;
-    while (keys[at & (size - 1)].record)
-        at++;
+    for (uint32_t copies = 0; keys[at & (size - 1)].record; at++)
+        if (keys[at & (size - 1)].key == key.key && ++copies == MOST_COPIES)
+            return;
     keys[at & (size - 1)] = key;
 }
 

@@ -302,10 +302,10 @@ Class *class_build_array(Thread *t, Class *component) {
     cls->interface_count = COUNT_OF(interfaces);
     cls->interfaces = copy_into(cls->space, interfaces, sizeof interfaces);
     cls->vtable_length = cls->super->vtable_length;
-    cls->state = CLASS_INITIALIZED;
     build_display(cls, parent, component->display_slot != NO_DISPLAY_SLOT);
     TRY_OR_NULL(finish(t, cls));
     class_vtables[cls->index] = class_vtables[cls->super->index];
+    STORE_RELEASE(cls->state, CLASS_INITIALIZED);
     return cls;
 }
 
