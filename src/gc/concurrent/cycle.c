@@ -142,9 +142,10 @@ static void take_snapshot(void) {
 
 // Returns whether there is anything to evacuate.
 static bool start_evacuation(void) {
-    uint32_t count = collection_set_choose(heuristics_garbage_percent(cycle.was_requested));
+    uint32_t too_few = is_traversal ? 0 : heuristics_too_few_regions(cycle.was_requested, cycle.live_bytes);
+    bool has_any = collection_set_choose(heuristics_garbage_percent(cycle.was_requested), too_few);
     phases_end_part(PART_PREPARE_EVACUATION);
-    TRY(count);
+    TRY(has_any);
     evacuate_roots(pause_workers());
     phases_end_part(PART_EVACUATE_ROOTS);
     return true;

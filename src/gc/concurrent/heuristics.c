@@ -6,9 +6,10 @@
 #define MIN_INTERVAL (32 * MB)
 enum {
     PERCENT = 100,
-    RESERVE_DIVISOR = 20, // of the heap, kept for copies
-    REST_FACTOR = 3,      // the collector would like to rest this many times as long as it works
-    SAFETY_FACTOR = 2,    // a cycle starts with room for this many times what it is expected to need
+    RESERVE_DIVISOR = 20,   // of the heap, kept for copies
+    REST_FACTOR = 3,        // the collector would like to rest this many times as long as it works
+    SAFETY_FACTOR = 2,      // a cycle starts with room for this many times what it is expected to need
+    SMALL_SET_DIVISOR = 16, // of the live set
     MIN_GARBAGE_PERCENT = 15,
     MAX_GARBAGE_PERCENT = 50,
 };
@@ -69,6 +70,11 @@ uint32_t heuristics_garbage_percent(bool was_requested) {
         return (uint32_t)MIN(options.garbage_threshold, PERCENT);
     size_t percent = was_requested ? 0 : MIN(room(), room_at_start) * 2 * PERCENT / capacity();
     return (uint32_t)MIN(MAX(percent, MIN_GARBAGE_PERCENT), MAX_GARBAGE_PERCENT);
+}
+
+uint32_t heuristics_too_few_regions(bool was_requested, size_t live_bytes) {
+    bool has_room = options.garbage_threshold < 0 && heuristics_garbage_percent(was_requested) > MIN_GARBAGE_PERCENT;
+    return has_room ? regions_for(live_bytes / SMALL_SET_DIVISOR) : 0;
 }
 
 size_t heuristics_headroom(void) { return trigger_bytes + cycle_allocation; }

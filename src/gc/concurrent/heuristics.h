@@ -17,5 +17,7 @@ bool heuristics_must_pace(void);
 
 bool heuristics_is_aggressive(void);
 uint32_t heuristics_garbage_percent(bool was_requested);
+// A collection set this small is not worth a pass over the live objects to update references.
+uint32_t heuristics_too_few_regions(bool was_requested, size_t live_bytes);
 // What the program is expected to allocate before the next cycle ends.
 size_t heuristics_headroom(void);

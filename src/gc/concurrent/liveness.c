@@ -98,7 +98,7 @@ static int32_t least_garbage(int32_t wanted, int64_t room) {
     return garbage;
 }
 
-uint32_t collection_set_choose(uint32_t garbage_percent) {
+bool collection_set_choose(uint32_t garbage_percent, uint32_t too_few) {
     uint32_t free = regions.counts[REGION_FREE], reserve = MIN(eden.reserve, free);
     int64_t room = (int64_t)(reserve + (free - reserve) / 2) * PERCENT;
     int32_t least = least_garbage((int32_t)garbage_percent, room);
@@ -115,7 +115,9 @@ uint32_t collection_set_choose(uint32_t garbage_percent) {
         count -= is_chosen[ref_region(pinned_objects.items[i])];
         is_chosen[ref_region(pinned_objects.items[i])] = false;
     }
-    return count;
+    if (count <= too_few)
+        memset(&is_chosen[regions.first], false, regions.end - regions.first);
+    return count > too_few;
 }
 
 static void keep_region(Object *object) { is_kept[region_of(object)] = true; }
