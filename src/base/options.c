@@ -28,3 +28,8 @@ void options_set_property(const char *key, const char *value) {
     else
         LIST_PUSH(options.properties, ((Property){keep(key), keep(value)}));
 }
+
+void options_append_arguments(Buffer *buffer) {
+    for (uint32_t i = 0; i < options.arguments.count; i++)
+        buffer_format(buffer, "%s%s", i ? " " : "", options.arguments.items[i]);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "base/text.h"
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -122,3 +123,8 @@ extern Options options;
 const char *options_property(const char *key);
 // Copies both strings.
 void options_set_property(const char *key, const char *value);
+// Appends `arguments`, with spaces between them.
+void options_append_arguments(Buffer *buffer);
+static inline uint32_t options_trace_depth(void) {
+    return options.max_trace_depth > 0 ? (uint32_t)options.max_trace_depth : UINT32_MAX;
+}

@@ -145,6 +145,11 @@ static inline uint16_t class_file_interface(const ClassFile *file, uint32_t numb
 }
 // The body of the first attribute of that name; `data` is NULL if there is none, or if the file's version predates it.
 Bytes class_file_attribute(const ClassFile *file, Attributes attributes, Text name);
+// NO_TEXT if the class file doesn't say.
+static inline Text class_file_source_name(const ClassFile *file) {
+    Bytes attribute = class_file_attribute(file, file->attributes, TEXT("SourceFile"));
+    return attribute.data ? pool_utf8(file, read_u16(attribute.data)) : NO_TEXT;
+}
 
 typedef struct {
     uint16_t start, end, handler, catch_type;

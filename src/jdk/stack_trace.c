@@ -24,11 +24,6 @@ static bool set_text(Thread *t, Handle element, uint32_t offset, Text text) {
     return true;
 }
 
-static Text source_file(const Class *cls) {
-    Bytes attribute = class_file_attribute(cls->file, cls->file->attributes, TEXT("SourceFile"));
-    return attribute.data ? pool_utf8(cls->file, read_u16(attribute.data)) : NO_TEXT;
-}
-
 static bool fill_class(Thread *t, Handle element, const Class *cls) {
     const Object *name = reflection_class_name(t, cls);
     TRY(name);
@@ -40,7 +35,7 @@ static bool fill_class(Thread *t, Handle element, const Class *cls) {
     const Module *module = class_module(cls);
     return set_text(t, element, ELEMENT_FIELD("moduleName"), module_name(module)) &&
            set_text(t, element, ELEMENT_FIELD("moduleVersion"), module_version(module)) &&
-           set_text(t, element, ELEMENT_FIELD("fileName"), source_file(cls));
+           set_text(t, element, ELEMENT_FIELD("fileName"), class_file_source_name(cls->file));
 }
 
 bool stack_trace_fill_element(Thread *t, Handle element, const Method *method, uint32_t bci) {

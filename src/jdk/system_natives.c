@@ -44,8 +44,7 @@ static bool put_property(Thread *t, Handle properties, const char *key, const ch
 JVM_EXPORT(jobject, JVM_InitAgentProperties, JNIEnv *env, jobject properties) {
     ENTER_VM(env);
     BUFFER(arguments);
-    for (uint32_t i = 0; i < options.arguments.count; i++)
-        buffer_format(&arguments, "%s%s", i ? " " : "", options.arguments.items[i]);
+    options_append_arguments(&arguments);
     TRY_OR_NULL(put_property(t, jni_handle(properties), "sun.java.command", options_property("sun.java.command")) &&
                 put_property(t, jni_handle(properties), "sun.jvm.flags", NULL) &&
                 put_property(t, jni_handle(properties), "sun.jvm.args", buffer_string(&arguments)));

@@ -34,13 +34,13 @@ void thread_dump_append_frame(Buffer *out, const Method *method, uint32_t bci) {
     Text module = module_name(class_module(holder));
     if (module.chars)
         buffer_format(out, "%.*s/", TEXT_ARGS(module));
-    Bytes source = class_file_attribute(method->pool->file, method->pool->file->attributes, TEXT("SourceFile"));
+    Text source = class_file_source_name(method->pool->file);
     if (method->flags & ACC_NATIVE) {
         buffer_append(out, TEXT("Native Method"));
-    } else if (!source.data) {
+    } else if (!source.chars) {
         buffer_append(out, TEXT("Unknown Source"));
     } else {
-        buffer_append(out, pool_utf8(method->pool->file, read_u16(source.data)));
+        buffer_append(out, source);
         int32_t line = class_file_line_number(method->pool->file, method->info, bci);
         if (line >= 0)
             buffer_format(out, ":%d", line);
@@ -147,8 +147,7 @@ static void append_deadlocks(Buffer *out, ThreadSnapshot *snapshot) {
 void thread_dump_append(Thread *t, Buffer *out, bool with_synchronizers) {
     HANDLE_SCOPE(t);
     THREAD_SNAPSHOT(snapshot);
-    thread_snapshot_take(t, &snapshot, options.max_trace_depth > 0 ? (uint32_t)options.max_trace_depth : UINT32_MAX,
-                         with_synchronizers);
+    thread_snapshot_take(t, &snapshot, options_trace_depth(), with_synchronizers);
     char date[32];
     strftime(date, sizeof date, "%Y-%m-%d %H:%M:%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
     buffer_format(out, "%s\nFull thread dump %s (%s %s):\n\n", date, options_property("java.vm.name"),

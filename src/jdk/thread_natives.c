@@ -158,8 +158,7 @@ typedef struct {
 
 static void capture_trace(Thread *target, void *context) {
     ThreadTrace *trace = context;
-    stack_capture(&trace->capture, target,
-                  options.max_trace_depth > 0 ? (uint32_t)options.max_trace_depth : UINT32_MAX);
+    stack_capture(&trace->capture, target, options_trace_depth());
     trace->is_alive = true;
 }
 

@@ -63,7 +63,7 @@ bool backtrace_fill(Thread *t, Handle throwable) {
     SCRATCH_ARENA(arena);
     TraceFrame small[SMALL_TRACE];
     LIST_OF(TraceFrame) frames = {.items = small, .capacity = SMALL_TRACE};
-    uint32_t limit = options.max_trace_depth > 0 ? (uint32_t)options.max_trace_depth : UINT32_MAX;
+    uint32_t limit = options_trace_depth();
     MethodWalk walk = method_walk(t);
     bool more = skip_construction(&walk, object_class(deref(throwable)));
     bool top_is_hidden = more && method_is_hidden(walk.method);

@@ -46,8 +46,7 @@ static bool print_uptime(const Request *request) {
 
 static bool print_command_line(const Request *request) {
     buffer_append(request->out, TEXT("VM Arguments:\njvm_args: "));
-    for (uint32_t i = 0; i < options.arguments.count; i++)
-        buffer_format(request->out, "%s ", options.arguments.items[i]);
+    options_append_arguments(request->out);
     buffer_format(request->out, "\njava_command: %s\njava_class_path (initial): %s\nLauncher Type: %s\n",
                   property_or_empty("sun.java.command"), property_or_empty("java.class.path"),
                   property_or_empty("sun.java.launcher"));

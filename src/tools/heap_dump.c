@@ -95,8 +95,8 @@ static void write_class_names(Dump *dump, const Class *cls) {
 
 static void write_frame(Dump *dump, const Method *method, uint32_t bci) {
     const ClassFile *file = method->pool->file;
-    Bytes attribute = class_file_attribute(file, file->attributes, TEXT("SourceFile"));
-    Text source = attribute.data ? pool_utf8(file, read_u16(attribute.data)) : TEXT("Unknown Source");
+    Text source = class_file_source_name(file);
+    source = source.chars ? source : TEXT("Unknown Source");
     write_text(dump, source.chars, source);
     write_symbol(dump, method->name);
     write_symbol(dump, method->descriptor);

@@ -74,8 +74,7 @@ static void add_text(Writer *writer, const char *name, const char *text) {
 
 static void add_identity(Writer *writer) {
     BUFFER(arguments);
-    for (uint32_t i = 0; i < options.arguments.count; i++)
-        buffer_format(&arguments, "%s%s", i ? " " : "", options.arguments.items[i]);
+    options_append_arguments(&arguments);
     add_text(writer, "sun.rt.javaCommand", options_property("sun.java.command"));
     add_text(writer, "java.rt.vmArgs", buffer_string(&arguments));
     add_text(writer, "java.rt.vmFlags", "");
