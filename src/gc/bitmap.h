@@ -12,7 +12,9 @@ typedef struct {
 
 static inline Bitmap bitmap_reserve(void) { return (Bitmap){side_table_reserve(BITMAP_SHIFT)}; }
 static inline void bitmap_clear(Bitmap bitmap) {
-    side_table_clear(bitmap.blocks, BITMAP_SHIFT, regions.first, regions.end);
+    size_t kept = side_table_trim(bitmap.blocks, BITMAP_SHIFT) - regions.first;
+    memset((uint8_t *)bitmap.blocks + ((uintptr_t)region_start(regions.first) >> BITMAP_SHIFT), 0,
+           kept * (REGION_SIZE >> BITMAP_SHIFT));
 }
 
 static inline uint64_t word_bit(size_t word) { return (uint64_t)1 << (word % BLOCK_WORDS); }

@@ -96,6 +96,6 @@ void mark_finish(void) {
 
 void marks_clear(void) {
     bitmap_clear(marks.live);
-    bitmap_clear(marks.grows);
+    side_table_clear(marks.grows.blocks, BITMAP_SHIFT, regions.first, regions.end);
     memset(&marks.has_growth[regions.first], 0, regions.end - regions.first);
 }

@@ -122,3 +122,10 @@ void side_table_clear(void *table, uint32_t shift, uint32_t first, uint32_t end)
         os_discard(start, whole);
     memset(start + whole, 0, bytes - whole);
 }
+
+uint32_t side_table_trim(void *table, uint32_t shift) {
+    uint32_t in_use = regions.limit - regions.first - regions.counts[REGION_FREE];
+    uint32_t end = MIN(regions.first + in_use + in_use / 4, regions.end);
+    side_table_clear(table, shift, end, regions.end);
+    return end;
+}

@@ -71,5 +71,8 @@ void regions_give_back(uint32_t spare);
 void *side_table_reserve(uint32_t shift);
 // The same without huge pages, for a table of which little is written.
 void *side_table_reserve_sparse(uint32_t shift);
+// Gives back a table's pages for the part of the heap that the regions now in use would not reach, and returns the
+// region where that starts. The rest is kept, since faulting it in again would lengthen the next collection.
+uint32_t side_table_trim(void *table, uint32_t shift);
 // Zeroes the entries of regions [first, end), giving back the pages if they are many.
 void side_table_clear(void *table, uint32_t shift, uint32_t first, uint32_t end);

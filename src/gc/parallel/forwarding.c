@@ -183,7 +183,7 @@ bool forwarding_leaves_alone(uint32_t region) {
            regions.kinds[region] == REGION_OLD;
 }
 
-void forwarding_clear(void) { side_table_clear(forwarding.bases, BASES_SHIFT, regions.first, regions.end); }
+void forwarding_trim(void) { side_table_trim(forwarding.bases, BASES_SHIFT); }
 
 size_t forwarding_next_live(size_t word) {
     while (word < forwarding_end()) {

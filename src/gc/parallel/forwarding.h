@@ -21,7 +21,7 @@ extern Forwarding forwarding;
 size_t forwarding_compute(uint32_t worker_count, bool allows_dead_space);
 // Whether the region needs no visit: it is old and all live, and neither it nor anything it refers to moves.
 bool forwarding_leaves_alone(uint32_t region);
-void forwarding_clear(void);
+void forwarding_trim(void);
 
 uint32_t forward_irregular(uint32_t word);
 

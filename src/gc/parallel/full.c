@@ -43,7 +43,7 @@ Thoroughness plan_collect_full(Thoroughness thoroughness) {
     statistics_phase("Class Unloading");
 
     marks_clear();
-    forwarding_clear();
+    forwarding_trim();
     cards_clean(regions.first, regions.end);
     copy_buffers_forget_old_region();
     work_trim();
