@@ -174,6 +174,13 @@ static inline ItableEntry *class_itable_entry(const Class *cls, const Class *int
     }
 }
 
+// For walking a class's superinterfaces, of which each may be reached by very many paths. `seen` has a flag for each
+// entry of the class's itable. True the first time that it is asked about an interface.
+static inline bool class_visit_interface(const Class *cls, const Class *interface, bool *seen) {
+    bool *is_seen = &seen[class_itable_entry(cls, interface) - cls->itable];
+    return !*is_seen && (*is_seen = true);
+}
+
 bool class_is_subtype_slow(const Class *cls, const Class *target);
 static inline bool class_is_subtype(const Class *cls, const Class *target) {
     if (target->display_slot != NO_DISPLAY_SLOT)

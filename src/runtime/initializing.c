@@ -46,10 +46,12 @@ static bool set_constant_values(Thread *t, Class *cls) {
     return true;
 }
 
-static bool initialize_default_holders(Thread *t, const Class *cls) {
-    for (uint32_t i = 0; i < cls->interface_count; i++) {
-        Class *interface = cls->interfaces[i];
-        TRY(initialize_default_holders(t, interface));
+static bool initialize_default_holders(Thread *t, const Class *cls, const Class *from, bool *seen) {
+    for (uint32_t i = 0; i < from->interface_count; i++) {
+        Class *interface = from->interfaces[i];
+        if (!class_visit_interface(cls, interface, seen))
+            continue;
+        TRY(initialize_default_holders(t, cls, interface, seen));
         if (interface->declares_default_methods)
             TRY(class_initialize(t, interface));
     }
@@ -59,7 +61,10 @@ static bool initialize_default_holders(Thread *t, const Class *cls) {
 static bool initialize_supertypes(Thread *t, const Class *cls) {
     if (class_is_interface(cls) || !cls->super)
         return true;
-    return class_initialize(t, cls->super) && initialize_default_holders(t, cls);
+    SCRATCH_ARENA(scratch);
+    return class_initialize(t, cls->super) &&
+           (!cls->interface_count ||
+            initialize_default_holders(t, cls, cls, ARENA_ARRAY(&scratch, bool, cls->itable_mask + 1)));
 }
 
 static bool run_initializer(Thread *t, Class *cls) {

@@ -52,10 +52,8 @@ static void append_defaults(Buffer *list, const Class *cls, const Class *from, c
         append_defaults(list, cls, from->super, resolved, seen);
     for (uint32_t i = 0; i < from->interface_count; i++) {
         const Class *interface = from->interfaces[i];
-        bool *is_seen = &seen[class_itable_entry(cls, interface) - cls->itable];
-        if (*is_seen)
+        if (!class_visit_interface(cls, interface, seen))
             continue;
-        *is_seen = true;
         const Method *method = method_maximally_specific(cls, interface, resolved->name, resolved->descriptor);
         if (method && method->kind != METHOD_ABSTRACT)
             buffer_format(list, " %s.%s", interface->name->chars, method->name->chars);

@@ -9,15 +9,24 @@
 #include "runtime/method_handles.h"
 #include "runtime/throw.h"
 
-Field *field_lookup(const Class *cls, Text name, Text descriptor) {
-    for (; cls; cls = cls->super) {
-        Field *field = class_declared_field(cls, name, descriptor);
-        for (uint32_t i = 0; !field && i < cls->interface_count; i++)
-            field = field_lookup(cls->interfaces[i], name, descriptor);
+static Field *search_fields(const Class *cls, const Class *from, Text name, Text descriptor, bool *seen) {
+    for (; from; from = from->super) {
+        Field *field = class_declared_field(from, name, descriptor);
+        for (uint32_t i = 0; !field && i < from->interface_count; i++)
+            if (class_visit_interface(cls, from->interfaces[i], seen))
+                field = search_fields(cls, from->interfaces[i], name, descriptor, seen);
         if (field)
             return field;
     }
     return NULL;
+}
+
+Field *field_lookup(const Class *cls, Text name, Text descriptor) {
+    Field *own = class_declared_field(cls, name, descriptor);
+    if (own)
+        return own;
+    SCRATCH_ARENA(scratch);
+    return search_fields(cls, cls, name, descriptor, ARENA_ARRAY(&scratch, bool, cls->itable_mask + 1));
 }
 
 static Method *inheritable_method(const Class *interface, const Symbol *name, const Symbol *descriptor) {

@@ -3,6 +3,7 @@
 import subprocess
 import unittest
 import zipfile
+from pathlib import Path
 
 from command_case import HERE, JDK, CommandCase
 
@@ -33,6 +34,12 @@ class ExhaustionTest(CommandCase):
                 else:
                     self.assertEqual(result.returncode, 1, result.stderr)
                     self.assertRegex(result.stderr, "(?i)memory|address space")
+
+    def test_tangled_interfaces_are_each_visited_once(self) -> None:
+        path, sources = ".:/usr/share/java/asm.jar", f"{HERE}/../java/limits:{HERE}/../java/support"
+        javac: list[str | Path] = [JDK / "bin/javac", "-d", ".", "-cp", path, "-sourcepath", sources]
+        subprocess.run([*javac, HERE / "Lattice.java"], check=True, cwd=self.scratch)
+        self.assertRegex(self.output("java", "-cp", path, "Lattice"), "^A0\nfield: throws java.lang.NoSuchFieldError")
 
     def test_large_set_ups_work(self) -> None:
         self.assert_carries_on(self.tamp("java", "Exhaust", "threads", "10000"))
