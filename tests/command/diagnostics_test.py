@@ -1,5 +1,7 @@
 """The profiler and the disassembler."""
 
+import unittest
+
 from command_case import CommandCase
 
 PROGRAM = """
@@ -41,3 +43,7 @@ class DiagnosticsTest(CommandCase):
 
     def test_disassembly(self) -> None:
         self.assertRegex(self.output("java", "-Xbatch", "-XX:PrintCode=Busy::mix", "Busy"), r"(?s)Busy::mix\n.* ret")
+
+
+if __name__ == "__main__":
+    unittest.main()
