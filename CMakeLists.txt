@@ -8,7 +8,6 @@ set(TAMP_PREFIX ${CMAKE_BINARY_DIR} CACHE PATH "Where bin/tamp and lib/tamp/libj
 if(NOT EXISTS ${TAMP_JDK}/include/jni.h)
     message(FATAL_ERROR "No include/jni.h in the JDK '${TAMP_JDK}'. Run 'scripts/install-packages build', or pass JDK=FOLDER.")
 endif()
-unset(CMAKE_C_LINKER_LAUNCHER CACHE)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_ARCHIVE_CREATE "<CMAKE_AR> qcT <TARGET> <OBJECTS>")
 
