@@ -166,6 +166,13 @@ static Operation prepare_instruction(const Preparation *p, CodeUnit *at, const I
     }
 }
 
+// Half of all instructions need no decoding. DO_nop for the rest.
+static Operation one_byte_operation(Opcode opcode) {
+    if (opcode >= OP_aload_0 && opcode <= OP_aload_3)
+        return DO_load_0 + (opcode - OP_aload_0);
+    return opcode_info[opcode].length == 1 ? simple_operations[opcode] : DO_nop;
+}
+
 uint32_t profile_cell_count(const CodeInfo *info) {
     uint32_t cells = 0;
     for (uint32_t bci = 0; bci < info->length; bci += instruction_length(info->bytecode, bci))
@@ -191,8 +198,13 @@ void method_prepare(Method *method) {
         metaspace_allocate(method->holder->space, cells * sizeof(ProfileCell) + p.info.length * sizeof(CodeUnit));
     p.code = (CodeUnit *)(memory + cells);
     for (uint32_t bci = 0; bci < p.info.length;) {
-        Instruction instruction = instruction_decode(p.info.bytecode, bci);
         CodeUnit *at = p.code + bci;
+        at->operation = one_byte_operation(p.info.bytecode[bci]);
+        if (at->operation != DO_nop) {
+            bci++;
+            continue;
+        }
+        Instruction instruction = instruction_decode(p.info.bytecode, bci);
         at->operation = prepare_instruction(&p, at, &instruction);
         uint32_t own_cells = cells_for(instruction.opcode);
         if (own_cells)

@@ -59,6 +59,26 @@ static size_t address_word(const uint8_t *address) { return (uintptr_t)address >
 
 static ALWAYS_INLINE void update_slot(Ref *slot, void *tables) { slot->bits = forward_with(tables, slot->bits); }
 
+// In a large heap the tables miss the cache, so a slot is updated only some slots after its entries were asked for.
+enum { SLOTS_AHEAD = 32 };
+typedef struct {
+    Forwarding tables;
+    Ref **slots;
+    size_t count;
+} WaitingSlots;
+
+static ALWAYS_INLINE void update_slot_soon(Ref *slot, void *context) {
+    WaitingSlots *waiting = context;
+    if (slot->bits < waiting->tables.fixed_end)
+        return;
+    __builtin_prefetch(&waiting->tables.bases[slot->bits >> BLOCK_SHIFT]);
+    __builtin_prefetch(&waiting->tables.live.blocks[slot->bits >> BLOCK_SHIFT]);
+    Ref **place = &waiting->slots[waiting->count % SLOTS_AHEAD];
+    if (waiting->count++ >= SLOTS_AHEAD)
+        update_slot(*place, &waiting->tables);
+    *place = slot;
+}
+
 static void update_root(Ref *slot, UNUSED void *context) { slot->bits = forward(slot->bits); }
 
 static Move describe_move(uint8_t *from, uint8_t *to) {
@@ -147,6 +167,8 @@ static void move_piece(Fill *fill, const Move *move) {
 // Moves the objects in [word, end), which lie wholly in the region and have no anchor among them after the first.
 static void move_objects(Fill *fill, size_t word, size_t end) {
     Forwarding tables = forwarding;
+    Ref *slots[SLOTS_AHEAD];
+    WaitingSlots waiting = {tables, slots, 0};
     uint8_t *to = word_address(forward(word));
     skip_to(fill, to);
     for (ptrdiff_t shift = fill->shift; word < end;) {
@@ -160,7 +182,7 @@ static void move_objects(Fill *fill, size_t word, size_t end) {
         if (LIKELY(is_simple && !identity_must_store(head.header))) {
             if (to + shift != from)
                 copy_words((uint64_t *)(to + shift), (uint64_t *)from, bytes / OBJECT_ALIGNMENT);
-            scan_runs((Object *)(to + shift), shape, update_slot, &tables);
+            scan_runs((Object *)(to + shift), shape, update_slot_soon, &waiting);
             cards_record((Object *)to, to, to + bytes);
             to += bytes;
         } else {
@@ -177,6 +199,8 @@ static void move_objects(Fill *fill, size_t word, size_t end) {
         }
     }
     fill->top = to;
+    for (size_t i = 0; i < MIN(waiting.count, (size_t)SLOTS_AHEAD); i++)
+        update_slot(slots[i], &tables);
 }
 
 static void fill_region(Fill *fill, const Move *first, const Move *last) {
