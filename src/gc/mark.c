@@ -6,7 +6,11 @@
 Marks marks;
 static uint32_t workers;
 
-static ALWAYS_INLINE void push_any(Ref *slot, void *top) { *(*(Ref **)top)++ = *slot; }
+// Its bit is tested once the batch is done.
+static ALWAYS_INLINE void push_any(Ref *slot, void *top) {
+    __builtin_prefetch(&marks.live.blocks[slot->bits >> BLOCK_SHIFT]);
+    *(*(Ref **)top)++ = *slot;
+}
 
 static NO_INLINE void scan_unusual(WorkQueue *queue, Object *object, Shape shape) {
     if (shape_kind(shape) == SHAPE_REFERENCE_ARRAY)
