@@ -29,6 +29,13 @@ class ArchivedCodeTest(ArchiveCase):
     def test_it_does_not_depend_on_the_size_of_the_heap(self) -> None:
         self.assertEqual(self.installed("-Xmx20m"), METHODS)
 
+    def test_a_cpu_with_fewer_features_gets_none(self) -> None:
+        self.assertEqual(self.installed(GLIBC_TUNABLES="glibc.cpu.hwcaps=-AVX2,-BMI2,-SSE4_2"), set())
+
+    def test_another_collector_gets_none(self) -> None:
+        for mode in ["satb", "traversal"]:
+            self.assertEqual(self.installed("-XX:+UseShenandoahGC", f"-XX:ShenandoahGCMode={mode}"), set())
+
     def test_the_interpreter_alone_installs_none(self) -> None:
         self.assertEqual(self.installed("-Xint"), set())
 

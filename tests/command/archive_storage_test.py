@@ -87,6 +87,14 @@ class StorageTest(ArchiveCase):
         self.cache.chmod(0o777)
         self.assertFalse(self.is_archived())
 
+    @unittest.skipUnless(os.geteuid() == 0, "only root can give a file away")
+    def test_what_another_user_owns_is_ignored(self) -> None:
+        self.prime("once", "word000")
+        os.chown(self.top_layer(), 12345, -1)
+        self.assertFalse(self.is_archived())
+        os.chown(self.cache, 12345, -1)
+        self.assertFalse(self.is_archived())
+
     def test_nowhere_to_write(self) -> None:
         full_disk = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "sh"]
         self.assertEqual(self.run_quietly([*full_disk, *self.command("once")]), "word000")
