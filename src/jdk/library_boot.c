@@ -64,6 +64,13 @@ static bool initialize_method_handles(Thread *t) {
            class_initialize(t, library.classes.MethodHandleNatives);
 }
 
+// From JDK 21, polling a reference queue may be this class's first use. With a nearly full stack it would fail for
+// good.
+static bool initialize_continuations(Thread *t) {
+    Class *continuation = class_load_boot_or_null(t, TEXT("jdk/internal/vm/Continuation"));
+    return continuation ? class_initialize(t, continuation) : !exception_is_pending(t);
+}
+
 bool library_boot(Thread *t) {
     TRY(load_core_classes(t) && initialize_core_classes(t));
     Class *system = library.classes.System;
@@ -76,7 +83,7 @@ bool library_boot(Thread *t) {
     vm_phase = VM_MODULES_READY;
     if (archives_are_writing_base())
         TRY(archived_objects_capture(t));
-    TRY(call_static(t, system, "initPhase3", "()V", NULL));
+    TRY(initialize_continuations(t) && call_static(t, system, "initPhase3", "()V", NULL));
     vm_phase = VM_RUNNING;
     return true;
 }
