@@ -1,4 +1,6 @@
 // flags: -Xmx256m
+// With cycles back to back, the next one is already copying when the figures are read, and both copies count.
+// tamp-flags: -XX:ShenandoahGCHeuristics=adaptive
 /** Runtime's figures follow what is live, and memory goes back once it is dead. */
 public class MemoryFigures {
     static final Runtime runtime = Runtime.getRuntime();
