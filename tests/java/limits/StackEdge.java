@@ -16,7 +16,7 @@ public class StackEdge {
     static Object retry(Show.Value work) throws Throwable {
         try {
             return retry(work);
-        } catch (StackOverflowError full) {
+        } catch (StackOverflowError | InternalError full) { // later JDKs wrap an overflow in their own reflective calls
             return work.get();
         }
     }
