@@ -314,6 +314,10 @@ bool arguments_parse(const JavaVMInitArgs *arguments) {
             LIST_PUSH(options.arguments, words.items[i]);
     }
     settle_sizes();
+#ifdef TAMP_INTERPRETS_ONLY
+    options.use_compiler = false;
+    options.use_interpreter = true;
+#endif
     TRY(properties_finish() && log_outputs_open());
     return true;
 }

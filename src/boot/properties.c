@@ -7,10 +7,14 @@
 #include "os/file.h"
 #include "os/jdk_release.h"
 
+#if defined(__x86_64__)
+#define SYSTEM_NAME "x86_64-linux-gnu"
+#elif defined(__aarch64__)
+#define SYSTEM_NAME "aarch64-linux-gnu"
+#endif
 // Where Debian's JDK looks for JNI libraries.
-#define SYSTEM_LIBRARY_PATH                                                                                 \
-    "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:" \
-    "/usr/lib/jni:/lib:/usr/lib"
+#define SYSTEM_LIBRARY_PATH \
+    "/usr/java/packages/lib:/usr/lib/" SYSTEM_NAME "/jni:/lib/" SYSTEM_NAME ":/usr/lib/" SYSTEM_NAME ":/usr/lib/jni:/lib:/usr/lib"
 
 static struct {
     const char *option, *property;

@@ -27,12 +27,17 @@ static void assert_nothing_is_writable_and_executable(void) {
 }
 
 static void runs_what_is_written_through_the_twin(UNUSED void **state) {
+#ifdef __x86_64__
     static const uint8_t return_42[] = {0xb8, 42, 0, 0, 0, 0xc3};
+#else
+    static const uint32_t return_42[] = {0x52800000 | 42 << 5, 0xd65f03c0};
+#endif
     for (int round = 0; round < 2; round++) {
         refuses_remapping = round;
         CodeMemory memory;
         assert_true(os_reserve_code(MB, 64 * KB, &memory));
         memcpy(memory.writable + 100, return_42, sizeof return_42);
+        __builtin___clear_cache((char *)memory.executable, (char *)memory.executable + KB);
         os_rest_code_view(memory.writable, MB);
         assert_int_equal(((int (*)(void))(uintptr_t)(memory.executable + 100))(), 42);
         assert_int_equal(memory.data[64 * KB - 1], 0);
