@@ -22,11 +22,11 @@ WARM_ITERATIONS, WARM_UP_ITERATIONS = 10, 5
 
 
 @functools.cache
-def tamp_home() -> Path:
+def tamp_home(*jdk: Path) -> Path:
     tamp = ROOT / "build/bin/tamp"
     if not tamp.exists():
         sys.exit("There is no release build. Run 'make' first.")
-    return Path(subprocess.check_output([tamp, "home"], text=True).strip())
+    return Path(subprocess.check_output([tamp, "home", *jdk], text=True).strip())
 
 
 def stock_home() -> Path:
@@ -41,6 +41,10 @@ class Vm:
     is_jdk25: bool = False
     is_trained: bool = False  # it starts from an archive of the same program's earlier run; otherwise from none
 
+    @property
+    def is_tamp(self) -> bool:
+        return self.name.startswith("tamp")
+
 
 def jdk25_home() -> Path:
     return Path(os.environ.get("JDK25_HOME") or sys.exit("This suite compares with JDK 25: set JDK25_HOME."))
@@ -49,8 +53,10 @@ def jdk25_home() -> Path:
 @functools.cache
 def home_of(vm: Vm) -> Path:
     """The VM's home, once java.vm.name has shown that it is the VM meant."""
-    home, prefix = (tamp_home(), "Tamp") if vm.name.startswith("tamp") else (stock_home(), "OpenJDK")
-    home = jdk25_home() if vm.is_jdk25 else home
+    if vm.is_tamp:
+        home, prefix = tamp_home(jdk25_home()) if vm.is_jdk25 else tamp_home(), "Tamp"
+    else:
+        home, prefix = jdk25_home() if vm.is_jdk25 else stock_home(), "OpenJDK"
     settings = subprocess.run(
         [str(home / "bin/java"), *vm.flags, "-XshowSettings:properties", "-version"], capture_output=True, text=True
     ).stderr
@@ -113,7 +119,7 @@ def reported_figures(stdout: str, stderr: str) -> dict[str, float]:
 
 def train(vm: Vm, job: Job, archives: Path) -> Vm:
     """Leaves an archive of the job in the folder, and returns the VM that uses it."""
-    if not vm.is_jdk25:
+    if vm.is_tamp or not vm.is_jdk25:
         measure("", "", vm, job, archives)
         return vm
     measure("", "", replace(vm, flags=(*vm.flags, f"-XX:AOTCacheOutput={archives}/aot")), job, archives)

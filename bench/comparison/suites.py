@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from comparison.measure import RESULTS, ROOT, Job, Vm, stock_home
+from comparison.measure import RESULTS, ROOT, Job, Vm, jdk25_home, stock_home
 
 BENCH = ROOT / "bench"
 WORKLOADS = sorted(path.parent.name for path in BENCH.glob("workloads/*/workload.conf"))
@@ -100,6 +100,18 @@ def hello_job(_: str) -> Job:
     subprocess.check_call([stock_home() / "bin/javac", "-d", folder, BENCH / "Hello.java"])
     subprocess.check_call([stock_home() / "bin/jar", "cf", "hello.jar", "Hello.class"], cwd=folder)
     return Job(["-cp", str(folder / "hello.jar"), "Hello"], "Hello, world")
+
+
+def parked_job(name: str) -> Job:
+    folder = RESULTS.parent / "virtual"
+    subprocess.check_call([jdk25_home() / "bin/javac", "-d", folder, BENCH / f"virtual/{name}.java"])
+    return Job(["-cp", str(folder), name])
+
+
+def on_jdk25(suite: Suite) -> Suite:
+    """The suite with Tamp on JDK 25, against that release's HotSpot."""
+    vms = [replace(vm, label=f"{vm.label} (25)", is_jdk25=True) for vm in suite.vms if vm.name != C1.name]
+    return replace(suite, name=f"{suite.name}-25", title=f"{suite.title}, on JDK 25", vms=vms)
 
 
 def script_job(folder: str, name: str) -> Job:
@@ -225,4 +237,24 @@ SUITES = [
         Table("Time, ms", "elapsed_ms"),
         "1g",
     ),
+]
+SUITES += [on_jdk25(suite) for suite in SUITES if suite.name in ("hello", "startup", "restart", "warm")]
+SUITES += [
+    on_jdk25(
+        Suite(
+            "parked",
+            "A million virtual threads",
+            ["ParkedThreads"],
+            parked_job,
+            [TAMP, HOTSPOT, *CONCURRENT],
+            [
+                Table("Starting and parking one, ns", "start_ns"),
+                Table("Waking one until it parks again, ns", "switch_ns"),
+                Table("Live heap for one, bytes", "live_bytes"),
+                Table("OS threads", "os_threads"),
+                PEAK,
+            ],
+            3,
+        )
+    )
 ]

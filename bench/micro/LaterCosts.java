@@ -9,8 +9,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 
@@ -24,7 +22,7 @@ public class LaterCosts {
     static final MethodHandle DOWN = link("sum", SUM), REPEAT = link("repeat", FunctionDescriptor.ofVoid(ADDRESS, JAVA_INT));
     static final MemorySegment NUMBERS = Arena.ofAuto().allocate(JAVA_LONG, 1000);
     static long total;
-    static volatile boolean released;
+    static volatile int turn;
 
     static MethodHandle link(String name, FunctionDescriptor type) {
         return Linker.nativeLinker().downcallHandle(SymbolLookup.loaderLookup().findOrThrow(name), type);
@@ -50,35 +48,26 @@ public class LaterCosts {
         done.await();
     }
 
-    static void parkMillion() throws Exception {
-        Thread[] threads = new Thread[1_000_000];
-        CountDownLatch started = new CountDownLatch(threads.length);
-        long start = NativeCosts.cpuNanos(true);
-        for (int i = 0; i < threads.length; i++) {
-            threads[i] = Thread.startVirtualThread(() -> {
-                for (started.countDown(); !released;) {
-                    LockSupport.park();
+    /** Two threads hand a turn to and fro, so each parks once in two steps. */
+    static void takeTurns(int steps) throws InterruptedException {
+        Thread[] pair = new Thread[2];
+        turn = 0;
+        for (int i = 0; i < 2; i++) {
+            int own = i;
+            pair[i] = Thread.ofVirtual().unstarted(() -> {
+                for (int step = own; step < steps; step += 2) {
+                    while (turn != step) {
+                        LockSupport.park();
+                    }
+                    turn = step + 1;
+                    LockSupport.unpark(pair[1 - own]);
                 }
             });
         }
-        started.await();
-        System.out.printf("A million virtual threads: start and park one\t%.1f%n", (NativeCosts.cpuNanos(true) - start) / 1e6);
-        System.gc();
-        System.out.printf("A million virtual threads: heap for one, bytes\t%.0f%n",
-                (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory()) / 1e6);
-        for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-            if (line.startsWith("VmHWM") || line.startsWith("Threads")) {
-                String label = line.startsWith("VmHWM") ? "peak resident memory, KB" : "OS threads";
-                System.out.println("A million virtual threads: " + label + "\t" + line.replaceAll("\\D", ""));
-            }
-        }
-        released = true;
-        for (Thread thread : threads) {
-            LockSupport.unpark(thread);
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
+        pair[1].start();
+        pair[0].start();
+        pair[0].join();
+        pair[1].join();
     }
 
     public static void main(String[] args) throws Throwable {
@@ -94,6 +83,6 @@ public class LaterCosts {
                 Thread.yield();
             }
         }));
-        parkMillion();
+        NativeCosts.measure("Virtual thread: park and unpark", 50_000, LaterCosts::takeTurns);
     }
 }

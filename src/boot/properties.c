@@ -13,8 +13,9 @@
 #define SYSTEM_NAME "aarch64-linux-gnu"
 #endif
 // Where Debian's JDK looks for JNI libraries.
-#define SYSTEM_LIBRARY_PATH \
-    "/usr/java/packages/lib:/usr/lib/" SYSTEM_NAME "/jni:/lib/" SYSTEM_NAME ":/usr/lib/" SYSTEM_NAME ":/usr/lib/jni:/lib:/usr/lib"
+#define SYSTEM_LIBRARY_PATH                                                                          \
+    "/usr/java/packages/lib:/usr/lib/" SYSTEM_NAME "/jni:/lib/" SYSTEM_NAME ":/usr/lib/" SYSTEM_NAME \
+    ":/usr/lib/jni:/lib:/usr/lib"
 
 static struct {
     const char *option, *property;
