@@ -62,7 +62,8 @@ guava:
 
 # The checks that tests/conformance/run lists.
 check-%:
-	@scripts/install-packages build test $(if $(filter survey real fuzz,$*),jars) $(filter fuzz javac,$*)
+	@scripts/install-packages build test $(if $(filter survey real fuzz-class,$*),jars) \
+	    $(filter fuzz javac soak,$(subst -, ,$*))
 	@$(MAKE) $(VARIANT)
 	@tests/conformance/run $* --variant $(VARIANT) $(ARGS)
 

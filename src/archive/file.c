@@ -31,11 +31,13 @@ static const char *check(int descriptor, uint64_t build, bool verify, ArchiveHea
         return "its header is damaged";
     if (header->file_size != (uint64_t)status.st_size)
         return "it has the wrong length";
-    for (const SectionHeader *section = header->sections; verify && section < header->sections + SECTION_COUNT;
-         section++) {
+    for (const SectionHeader *section = header->sections; section < header->sections + SECTION_COUNT; section++) {
+        if (section->offset < sizeof *header || section->offset % 8 != 0 ||
+            (uint64_t)section->offset + section->size > header->file_size)
+            return "its header is damaged";
         uint64_t checksum;
-        if (!archive_checksum_file(descriptor, section->offset, section->size, &checksum) ||
-            checksum != section->checksum)
+        if (verify && (!archive_checksum_file(descriptor, section->offset, section->size, &checksum) ||
+                       checksum != section->checksum))
             return "its contents are damaged";
     }
     return NULL;

@@ -4,6 +4,10 @@
 
 #define SMALLEST_CHUNK KB
 #define LARGEST_CHUNK (64 * KB)
+// The fuzzers give each piece a chunk of its own, so that ASan sees an overrun.
+#ifndef ARENA_EXACT_PIECES
+#define ARENA_EXACT_PIECES 0
+#endif
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -13,7 +17,7 @@ struct ArenaChunk {
 
 void *arena_allocate_slow(Arena *arena, size_t bytes) {
     size_t usual = MIN(MAX(arena->reserved_bytes, SMALLEST_CHUNK), LARGEST_CHUNK);
-    size_t size = MAX(usual, align_up(sizeof(ArenaChunk) + bytes, KB));
+    size_t needed = sizeof(ArenaChunk) + bytes, size = ARENA_EXACT_PIECES ? needed : MAX(usual, align_up(needed, KB));
     ArenaChunk *chunk = arena->source ? arena->source->take(size) : memory_allocate(size);
     chunk->next = arena->chunks;
     chunk->bytes = size;

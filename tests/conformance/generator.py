@@ -24,13 +24,14 @@ FORMS = {
     "Integer.compareUnsigned({int}, {int});Integer.bitCount({int});Integer.numberOfLeadingZeros({int});"
     "Long.numberOfTrailingZeros({long});Integer.rotateLeft({int}, {int});Integer.reverseBytes({int});"
     "Float.floatToIntBits({float});Math.round({float});Math.floorMod({int}, {int});{array}.length;{shape}.area({int});"
-    "text.charAt({index});text.indexOf({int});{box}.id();(int) Integer.valueOf({int})",
+    "text.charAt({index});text.indexOf({int});{box}.id();(int) Integer.valueOf({int});"
+    "Integer.compare({int}, {int});Integer.signum({int});Long.bitCount({long});Integer.divideUnsigned({int}, {int} | 1)",
     "long": "{long} << {int};{long} >> {int};{long} >>> {int};~{long};(long) {int};{int} & 0xffffffffL;(long) {double};"
     "(long) {float};Math.multiplyHigh({long}, {long});Long.rotateRight({long}, {int});Long.reverseBytes({long});"
     "Double.doubleToLongBits({double});Math.round({double});(long) {int} * {int};{shape}.mix({long}, {double}, {box})",
     "float": "(float) {int};(float) {long};(float) {double};Math.signum({float})",
     "double": "(double) {int};(double) {long};(double) {float};Math.sqrt({double});Math.floor({double});"
-    "Math.ceil({double});Math.rint({double})",
+    "Math.ceil({double});Math.rint({double});Math.fma({double}, {double}, {double})",
     "boolean": "{int} < {int};{int} >= {int};{int} == {int};{int} != {int};{int} > {int};{long} <= {long};"
     "{long} == {long};{float} < {float};{float} != {float};{double} >= {double};!({double} > {double});"
     "{double} == {double};({int} & {int}) == 0;{box} == {box};{box} == null;{shape} instanceof Square;"
@@ -229,10 +230,11 @@ class Program:
         head = self.pick(
             f"int {k} = {self.pick('0 0 1 (i1&3)')}; {k} {self.pick('< < < <=')} {limit}; {k} += {step}|" * 4
             + f"int {k} = {limit} - 1; {k} {self.pick('> >=')} 0; {k} -= {step}|" * 2
+            + f"long {k} = 0; {k} < {limit}; {k} += {step}|int {k} = {limit} & 31; {k} != 0; {k}--|"
             + f"int {k} = 0x7ffffffa; {k} > 0; {k} += {step}",
             "|",
         )
-        self.counters.append(f"({k} & 15)" if "0x7ff" in head else k)
+        self.counters.append(f"({k} & 15)" if "0x7ff" in head else f"((int) {k})" if head[0] == "l" else k)
         body = [self.assignment() for _ in range(self.random.randint(1, 2))] if self.chance(0.4) else self.block(depth)
         self.counters.pop()
         return Statement(f"for ({head}) {{", body, "}")

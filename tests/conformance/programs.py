@@ -1,52 +1,81 @@
 """Runs generated programs interpreted and compiled, and reduces those whose results differ."""
 
+import hashlib
+import json
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 from conformance.generator import Program, Statement
+from conformance.inputs import CPU_LEVELS, OUTPUT
 from runner.common import ROOT, Build, run_program
 
-BATCH = 250
+BATCH = 2500
+DRIVER = ROOT / "tests/conformance/Driver.java"
 # Only the making and hashing of inputs is compiled, since that would take most of the time.
-INTERPRETED = [f"-XX:CompileCommand=compileonly,{name}::*" for name in ("Inputs", "java.util.*")]
+INTERPRETED = ["-Xbatch", *(f"-XX:CompileCommand=compileonly,{name}::*" for name in ("Inputs", "java.util.*"))]
 COMPILED = ["-Xbatch", "-XX:CompileThreshold=20", "-XX:BackEdgeThreshold=1000", "-XX:+PrintCompilation"]
-OUTPUT = ROOT / "build/conformance/programs"
+# The batches take turns at these, which make the compiler emit other code.
+SETTINGS: list[tuple[list[str], dict[str, str]]] = [
+    *[([], {})] * 4,
+    *[([], level) for level in CPU_LEVELS.values() if level],
+    *[(["-XX:+UseShenandoahGC", f"-XX:ShenandoahGCMode={mode}", "-Xmx64m"], {}) for mode in ("satb", "traversal")],
+]
+PLANTED_BUGS = ["division", "unordered", "bounds", "shift"]
+
+
+def generate(seeds: range) -> dict[str, str]:
+    return {f"P{seed}": Program(seed).source(f"P{seed}") for seed in seeds}
 
 
 class Comparison:
-    def __init__(self, build: Build, flags: list[str]) -> None:
-        self.build, self.java, self.flags = build, build.tamp_java(), flags
+    def __init__(self, build: Build, flags: list[str], environment: dict[str, str]) -> None:
+        self.build, self.java, self.flags, self.environment = build, build.tamp_java(), flags, environment
 
-    def run(self, folder: Path, flags: list[str], names: list[str]) -> tuple[dict[str, str], str]:
+    def run(self, folder: Path, is_compiled: bool, names: list[str]) -> tuple[dict[str, str], str]:
         """Each program's result, and all the output. A program that ends the VM has the VM's fate as its result."""
         results: dict[str, str] = {}
         output = ""
+        flags, environment = ([*self.flags, *COMPILED], self.environment) if is_compiled else (INTERPRETED, {})
         while rest := [name for name in names if name not in results]:
-            result = run_program([self.java, *flags, "-cp", folder, "Driver", *rest], timeout=20 + len(rest) / 2)
+            result = run_program([self.java, *flags, "-cp", folder, "Driver", *rest], 20 + len(rest) / 2, environment)
             results |= dict(re.findall(r"result (\w+) (-?\d+)$", result.stdout, re.MULTILINE))
             output += result.stdout
             if unfinished := [name for name in rest if name not in results]:
                 results[unfinished[0]] = f"{result.describe_status()}: {result.stderr[:300]}"
         return results, output
 
-    def failures(self, folder: Path, sources: dict[str, str]) -> dict[str, str]:
-        """What is wrong with each of the programs for which something is."""
+    def prepare(self, folder: Path, sources: dict[str, str]) -> dict[str, str]:
+        """Makes the class files, and returns the interpreter's results."""
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         (folder / "Programs.java").write_text("\n".join(sources.values()))
         javac: list[str | Path] = [self.build.jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
-        files = [folder / "Programs.java", ROOT / "tests/conformance/Driver.java"]
-        compilation = run_program([*javac, "-nowarn", "-proc:none", "-d", folder, *files], timeout=600)
+        javac += ["-J-Xmn300m", "-J-Xms800m", "-g:none", "-nowarn", "-proc:none", "-d", folder]
+        compilation = run_program([*javac, folder / "Programs.java", DRIVER], timeout=1200)
         if compilation.status != 0:
             raise RuntimeError(compilation.stderr[:3000])
-        expected, _ = self.run(folder, INTERPRETED, list(sources))
-        actual, log = self.run(folder, [*COMPILED, *self.flags], list(sources))
-        compiled = set(re.findall(r"(\w+)::(?:run|m\d) \(\d+ bytes\)(?!.*(?:SKIPPED|made not entrant))", log))
-        failures = {name: "it was never compiled" for name in sources if name not in compiled}
-        return failures | {
-            name: f"{actual[name]}, not {expected[name]}" for name in sources if actual[name] != expected[name]
-        }
+        return self.run(folder, False, list(sources))[0]
+
+    def prepare_once(self, seeds: range) -> tuple[Path, dict[str, str]]:
+        """Preparing takes most of the time and doesn't depend on the compiler, so its products are kept."""
+        recipe = hashlib.sha256(DRIVER.read_bytes() + DRIVER.with_name("generator.py").read_bytes()).hexdigest()[:12]
+        folder = OUTPUT / f"programs/{recipe}/{seeds.start}-{seeds.stop}"
+        kept = folder / "interpreted.json"
+        if kept.exists():
+            return folder, json.loads(kept.read_text())
+        expected = self.prepare(folder, generate(seeds))
+        if all(re.fullmatch(r"-?\d+", result) for result in expected.values()):
+            kept.write_text(json.dumps(expected))
+        return folder, expected
+
+    def failures(self, folder: Path, expected: dict[str, str]) -> dict[str, str]:
+        """What is wrong with each of the programs for which something is."""
+        actual, log = self.run(folder, True, list(expected))
+        compiled = set(re.findall(r" (\w+)::(?:run|m\d) \(\d+ bytes\)(?!.*(?:SKIPPED|made not entrant))", log))
+        failures = {name: "it was never compiled" for name in expected if name not in compiled}
+        return failures | {name: f"{actual[name]}, not {one}" for name, one in expected.items() if actual[name] != one}
 
     def reduce(self, program: Program) -> str:
         """Each round tries leaving out every statement singly, and then as many as possible of those that could go."""
@@ -61,7 +90,8 @@ class Comparison:
 
         def failing(trials: list[list[Statement]]) -> list[list[Statement]]:
             sources = {f"T{number}": without(trial, f"T{number}") for number, trial in enumerate(trials)}
-            failures = self.failures(OUTPUT / "reducing", sources) if sources else {}
+            folder = OUTPUT / "programs/reducing"
+            failures = self.failures(folder, self.prepare(folder, sources)) if sources else {}
             return [trial for number, trial in enumerate(trials) if f"T{number}" in failures]
 
         while singles := failing([[one] for method in program.methods for one in method.descendants()]):
@@ -72,13 +102,12 @@ class Comparison:
 
 
 def check(build: Build, first: int, count: int, flags: list[str]) -> bool:
-    comparison = Comparison(build, flags)
     failed: list[int] = []
     for start in range(first, first + count, BATCH):
-        sources = {
-            f"P{seed}": Program(seed).source(f"P{seed}") for seed in range(start, min(start + BATCH, first + count))
-        }
-        for name, failure in comparison.failures(OUTPUT / str(first), sources).items():
+        more_flags, environment = SETTINGS[start // BATCH % len(SETTINGS)]
+        comparison = Comparison(build, [*more_flags, *flags], environment)
+        batch = comparison.prepare_once(range(start, min(start + BATCH, first + count)))
+        for name, failure in comparison.failures(*batch).items():
             print(f"{name}: {failure}", flush=True)
             failed.append(int(name[1:]))
     print(f"{count} programs, {len(failed)} differ")
@@ -87,3 +116,21 @@ def check(build: Build, first: int, count: int, flags: list[str]) -> bool:
     elif failed:
         print(f"To reduce one: tests/conformance/run programs --first {failed[0]} --count 1")
     return not failed
+
+
+def check_planted(build: Build, count: int) -> bool:
+    """Links a VM whose compiler has the bugs of planted_bugs.c. The programs must notice each, and nothing else."""
+    folder = OUTPUT / "planted"
+    folder.mkdir(exist_ok=True)
+    link = ["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", f"-DTAMP_CHECKED={int(build.folder.name == 'checked')}", "-Isrc"]
+    link += ["-Wl,--wrap=fold,--wrap=fold_comparison,-Bsymbolic,-z,noexecstack,--version-script=src/boot/exports.map"]
+    sources = [source.relative_to(ROOT) for source in ROOT.glob("src/**/*.c")]
+    objects = [path for source in sources if (path := build.folder / f"CMakeFiles/vm_objects.dir/{source}.o").exists()]
+    output: list[str | Path] = ["-lffi", "-lz", "-lm", "-o", folder / "libjvm.so"]
+    subprocess.run([*link, "tests/conformance/planted_bugs.c", *objects, *output], check=True, cwd=ROOT)
+    caught = {}
+    for bug in "none", *PLANTED_BUGS:
+        comparison = Comparison(build, [f"-XXaltjvm={folder}"], {"PLANTED_BUG": bug})
+        caught[bug] = len(comparison.failures(*comparison.prepare_once(range(count))))
+        print(f"bug '{bug}': {caught[bug]} of {count} programs differ")
+    return not caught.pop("none") and all(caught.values())
