@@ -47,6 +47,7 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, use_shape_table, "UseShapeTable", true, "Trace objects without reading their classes")                   \
     X(Flag, disable_explicit_gc, "DisableExplicitGC", false, "Ignore System.gc()")                                   \
     X(Number, collect_every, "CollectEvery", 0, "Stress: collect at every Nth slow allocation, with tiny buffers")   \
+    X(Number, class_index_limit, "ClassIndexLimit", 4194304, "Run out of class indexes early, for testing")          \
     X(Flag, verify_heap, "VerifyHeap", false, "Check the heap around each collection")                               \
     X(Flag, verify_remote, "BytecodeVerificationRemote", true, "Verify classes of loaders other than the boot one")  \
     X(Flag, verify_local, "BytecodeVerificationLocal", false, "Verify the boot loader's classes")                    \

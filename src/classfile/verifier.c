@@ -20,12 +20,20 @@ static bool make_first_frame(Verifier *v) {
     return true;
 }
 
+// HotSpot uses the opcodes after the defined ones for itself. It steps over one, by the length that it gives it, and
+// refuses it only when the type check gets there. So it reports other faults first, some with another class of error.
+static uint32_t undefined_opcode_length(uint8_t opcode) {
+    static const char lengths[] = "1333333333333333331444243300231333121";
+    return opcode - OPCODE_COUNT < (int)sizeof lengths - 1 ? (uint32_t)(lengths[opcode - OPCODE_COUNT] - '0') : 0;
+}
+
 static bool mark_instructions(Verifier *v) {
     const CodeInfo *code = &v->code;
     uint8_t *marks = v->marks = arena_allocate(v->arena, code->length + 1);
     for (uint32_t bci = 0, length = 0; bci < code->length; bci += length) {
-        length = instruction_checked_length(code->bytecode, bci, code->length);
-        if (length == 0) {
+        length = code->bytecode[bci] < OPCODE_COUNT ? instruction_checked_length(code->bytecode, bci, code->length)
+                                                    : undefined_opcode_length(code->bytecode[bci]);
+        if (length == 0 || length > code->length - bci) {
             v->frame.bci = bci;
             return verifier_fail(v, (Reason){REASON_BAD_CODE}, "Bad instruction");
         }
@@ -82,6 +90,7 @@ static bool check_instructions(Verifier *v) {
             return verifier_fail(v, (Reason){next_map < v->map_count ? REASON_MISSING_MAP : REASON_BAD_CODE},
                                  "Expecting a stack map frame");
         v->depth_before = frame->depth;
+        CHECK_CODE(v, v->code.bytecode[frame->bci] < OPCODE_COUNT, "Bad instruction");
         Instruction instruction = instruction_decode(v->code.bytecode, frame->bci);
         // Handlers see the locals as they were before a store. Other instructions leave them alone.
         bool is_store = instruction.opcode >= OP_istore && instruction.opcode <= OP_astore;

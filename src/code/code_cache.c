@@ -29,8 +29,9 @@ void dispatch_cache_clear(void) { os_discard(dispatch_cache, dispatch_cache_byte
 void code_cache_setup(void) {
     dispatch_cache = os_reserve_below(OS_LOW_LIMIT, dispatch_cache_bytes(CLASS_INDEX_LIMIT));
     if (!dispatch_cache)
-        FATAL("no address space below 2 GB for the dispatch cache");
-    cache.size = align_up(MIN(MAX(options.code_cache_size, SMALLEST_CACHE), LARGEST_CACHE), SMALLEST_CACHE);
+        memory_exhausted("the dispatch cache");
+    cache.size = align_up(os_reservation_size(MIN(MAX(options.code_cache_size, SMALLEST_CACHE), LARGEST_CACHE), 32),
+                          SMALLEST_CACHE);
     cache.granules.limit = (uint32_t)(cache.size / CODE_ALIGNMENT);
     cache.objects.limit = (uint32_t)(cache.size / CODE_BYTES_PER_OBJECT);
     size_t table_bytes = cache.objects.limit * sizeof(Ref);

@@ -8,6 +8,7 @@
 #include "gc/sizing.h"
 #include "gc/statistics.h"
 #include "os/machine.h"
+#include "os/memory.h"
 
 #define MAX_HEAP_OPTION (32 * GB)
 #define MIN_HEAP (2 * MB)
@@ -17,7 +18,8 @@ const Plan *plan;
 // As the stock JVM has it: a quarter of the memory, or half of a small one.
 static size_t default_heap_size(void) {
     size_t memory = options.max_ram ? options.max_ram : os_memory_limit();
-    return MAX(MAX(memory / 4, MIN(memory / 2, 126 * MB)), MAX(options.initial_heap_size, 8 * MB));
+    return MAX(os_reservation_size(MAX(memory / 4, MIN(memory / 2, 126 * MB)), 4),
+               MAX(options.initial_heap_size, 8 * MB));
 }
 
 static const char *size_fault(void) {

@@ -218,7 +218,7 @@ static bool run(Thread *t, Method *method, Value *result) {
 
 bool call_method(Thread *t, Method *method, const Value *arguments, Value *result) {
     EntryFrame *entry = (EntryFrame *)frame_stack_end(t) - 1;
-    if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor || (uintptr_t)entry < t->stack_floor)
+    if (thread_os_stack_is_full(t) || (uintptr_t)entry < t->stack_floor)
         return throw_stack_overflow(t);
     Value *top = t->top, *slot = (Value *)entry;
     *entry = (EntryFrame){FRAME_TAG_ENTRY, top ? (uint64_t)(top - slot) : 0};

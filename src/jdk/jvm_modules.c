@@ -160,7 +160,10 @@ static Table boot_package_samples(Text wanted) {
 JVM_EXPORT(jstring, JVM_GetSystemPackage, JNIEnv *env, jstring name) {
     ENTER_VM(env);
     SCRATCH_ARENA(arena);
-    ON_SCOPE_EXIT(table_free) Table samples = boot_package_samples(package_text(&arena, jni_object(name)));
+    Text wanted = package_text(&arena, jni_object(name));
+    // ClassLoader.getPackage asks about each of an application's packages, which must not cost a look at every class.
+    TRY_OR_NULL(package_is_known(&boot_loader, wanted));
+    ON_SCOPE_EXIT(table_free) Table samples = boot_package_samples(wanted);
     const Class *cls = table_next(&samples, &(uint32_t){0});
     return cls ? jni_local(t, string_new(t, location_of(cls))) : NULL;
 }

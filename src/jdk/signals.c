@@ -73,7 +73,8 @@ static void run_dispatcher(UNUSED void *argument) {
         os_signal_unblock(needed[i]);
     int signal = os_signal_take();
     Thread *t = thread_attach(0);
-    REQUIRE(t);
+    if (!t)
+        memory_exhausted("the thread that dispatches signals");
     for (;;) {
         dispatch(t, signal);
         thread_enter_safe(t);

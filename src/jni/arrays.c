@@ -13,7 +13,7 @@ static jsize JNICALL get_length(JNIEnv *env, jarray array) {
 }
 
 static jobjectArray JNICALL new_object_array(JNIEnv *env, jsize length, jclass component, jobject initial) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     TRY_OR_NULL(class_initialize(t, class_element(jni_class(component))));
     Object *array = array_new_of(t, jni_class(component), length);
     for (jsize i = 0; array && initial && i < length; i++)
@@ -125,7 +125,7 @@ static void JNICALL release_critical(JNIEnv *env, jarray reference, UNUSED void 
 }
 
 static jobject JNICALL new_direct_buffer(JNIEnv *env, void *address, jlong capacity) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     if (capacity > INT32_MAX || capacity < INT32_MIN) {
         throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "The capacity %lld does not fit a buffer", (long long)capacity);
         return NULL;

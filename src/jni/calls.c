@@ -54,17 +54,13 @@ static Object *construct(Thread *t, Class *cls, Method *constructor, NativeArgum
 
 // `target` is the receiver, or the class.
 static jvalue call(JNIEnv *env, CallKind kind, jobject target, jmethodID id, NativeArguments source) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     Method *method = (Method *)id;
     if (kind == CALL_NEW)
         return (jvalue){.l = jni_local(t, construct(t, jni_class(target), method, source))};
-    // Careless native code calls with an exception pending, and expects to find it afterwards.
-    jobject earlier = UNLIKELY(exception_is_pending(t)) ? jni_local(t, exception_take(t)) : NULL;
     Value result = {0};
     if (!invoke(t, kind, jni_handle(target), method, source, &result))
         return (jvalue){.j = 0};
-    if (earlier)
-        throw_object(t, jni_object(earlier));
     return jni_from_value(t, method->result_type, result);
 }
 

@@ -11,7 +11,7 @@
 #include "runtime/throw.h"
 
 static jclass JNICALL define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     ClassDefinition definition = {.loader = loader_of(jni_object(loader)),
                                   .name = jni_text(name),
                                   .bytes = {(const uint8_t *)bytes, (uint32_t)MAX(length, 0)}};
@@ -19,7 +19,7 @@ static jclass JNICALL define_class(JNIEnv *env, const char *name, jobject loader
 }
 
 static jclass JNICALL find_class(JNIEnv *env, const char *name) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     if (!name) {
         throw_new(t, NO_CLASS_DEF_FOUND_ERROR, "No class name given");
         return NULL;
@@ -55,7 +55,7 @@ static jobject JNICALL get_module(JNIEnv *env, jclass mirror) {
 }
 
 static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, bool is_static) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     Class *cls = jni_class(mirror);
     name = name ? name : "<init>";
     TRY_OR_NULL(class_initialize(t, cls));
@@ -85,7 +85,7 @@ static jmethodID JNICALL get_static_method(JNIEnv *env, jclass cls, const char *
 }
 
 static jfieldID JNICALL get_field(JNIEnv *env, jclass mirror, const char *name, const char *descriptor) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     Class *cls = jni_class(mirror);
     TRY_OR_NULL(class_initialize(t, cls));
     // A static field doesn't hide an instance field here.
@@ -99,7 +99,7 @@ static jfieldID JNICALL get_field(JNIEnv *env, jclass mirror, const char *name, 
 }
 
 static jfieldID JNICALL get_static_field(JNIEnv *env, jclass mirror, const char *name, const char *descriptor) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     TRY_OR_NULL(class_initialize(t, jni_class(mirror)));
     Field *field = field_lookup(jni_class(mirror), text_of(name), text_of(descriptor));
     if (field && field_is_static(field))
@@ -109,24 +109,24 @@ static jfieldID JNICALL get_static_field(JNIEnv *env, jclass mirror, const char 
 }
 
 static jmethodID JNICALL from_reflected_method(JNIEnv *env, jobject executable) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     Method *method = reflected_method(jni_object(executable));
     return class_initialize(t, method->holder) ? (jmethodID)method : NULL;
 }
 
 static jfieldID JNICALL from_reflected_field(JNIEnv *env, jobject reflected) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     Field *field = reflected_field(jni_object(reflected));
     return class_initialize(t, field->holder) ? (jfieldID)field : NULL;
 }
 
 static jobject JNICALL to_reflected_method(JNIEnv *env, UNUSED jclass cls, jmethodID id, UNUSED jboolean is_static) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     return jni_local(t, reflected_method_new(t, (Method *)id));
 }
 
 static jobject JNICALL to_reflected_field(JNIEnv *env, UNUSED jclass cls, jfieldID id, UNUSED jboolean is_static) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     return jni_local(t, reflected_field_new(t, (Field *)id));
 }
 

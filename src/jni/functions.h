@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jni/env.h"
+#include "runtime/throw.h"
 
 typedef struct JNINativeInterface_ JniTable;
 
@@ -31,6 +32,23 @@ void jni_install_strings(JniTable *table);
     X(Float, jfloat, f, TYPE_FLOAT)                                                        \
     X(Double, jdouble, d, TYPE_DOUBLE)
 #define JNI_TYPES(X) X(Object, jobject, l, TYPE_REFERENCE) JNI_PRIMITIVES(X)
+
+// Careless native code calls with an exception pending, and expects to find it afterwards unless there is a newer one.
+typedef struct {
+    Thread *thread;
+    jobject exception;
+} SetAside;
+static inline SetAside jni_set_exception_aside(Thread *t) {
+    return (SetAside){t, UNLIKELY(exception_is_pending(t)) ? jni_local(t, exception_take(t)) : NULL};
+}
+static inline void jni_restore_exception(const SetAside *aside) {
+    if (UNLIKELY(aside->exception) && !exception_is_pending(aside->thread))
+        throw_object(aside->thread, jni_object(aside->exception));
+}
+// ENTER_VM for a function that may run Java code, as any does that loads or initialises a class.
+#define ENTER_VM_TO_CALL(env) \
+    ENTER_VM(env);            \
+    ON_SCOPE_EXIT(jni_restore_exception) UNUSED SetAside aside = jni_set_exception_aside(t)
 
 // Frees what PushLocalFrame saved and native code never popped.
 void jni_drop_pushed_frames(Thread *t);

@@ -23,8 +23,11 @@ bool jni_version_is_supported(jint version) {
     return false;
 }
 
+// No thread can enter a VM that has ended, so libraries' destructors are told that theirs is not attached.
+static Thread *attached_thread(void) { return vm_phase == VM_EXITING ? NULL : current_thread; }
+
 static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon) {
-    Thread *t = current_thread;
+    Thread *t = attached_thread();
     if (t) {
         *env = thread_env(t);
         return JNI_OK;
@@ -55,7 +58,7 @@ static jint JNICALL attach_daemon(UNUSED JavaVM *vm, void **env, void *arguments
 }
 
 static jint JNICALL detach(UNUSED JavaVM *vm) {
-    Thread *t = current_thread;
+    Thread *t = attached_thread();
     if (!t)
         return JNI_OK;
     if (t->top)
@@ -69,7 +72,7 @@ static jint JNICALL detach(UNUSED JavaVM *vm) {
 static jint JNICALL get_env(UNUSED JavaVM *vm, void **env, jint version) {
     if (jni_other_interface && !jni_version_is_supported(version))
         return jni_other_interface(env, version);
-    jint status = !current_thread ? JNI_EDETACHED : jni_version_is_supported(version) ? JNI_OK : JNI_EVERSION;
+    jint status = !attached_thread() ? JNI_EDETACHED : jni_version_is_supported(version) ? JNI_OK : JNI_EVERSION;
     *env = status == JNI_OK ? thread_env(current_thread) : NULL;
     return status;
 }

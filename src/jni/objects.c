@@ -11,7 +11,7 @@
 #include <stdio.h>
 
 static jobject JNICALL allocate_object(JNIEnv *env, jclass mirror) {
-    ENTER_VM(env);
+    ENTER_VM_TO_CALL(env);
     return jni_local(t, object_new_checked(t, jni_class(mirror)));
 }
 

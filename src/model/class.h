@@ -150,6 +150,7 @@ extern Mutex class_hierarchy_lock;
 void class_tables_setup(void);
 // Gives the class an index and enters it in class_table. False if there is none left.
 bool class_register(Class *cls);
+bool class_tables_have_room(void);
 // Under an index that is reserved for it. False if another class holds that.
 bool class_register_at(Class *cls, uint32_t index);
 void class_unregister(Class *cls);

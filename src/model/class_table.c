@@ -1,6 +1,7 @@
 // class_table.c: class indexes, and the tables that they lead to.
 #include "model/class.h"
 
+#include "base/options.h"
 #include "os/memory.h"
 
 Class **class_table;
@@ -32,13 +33,22 @@ static bool enter(Class *cls, uint32_t index) {
     return true;
 }
 
+static bool find_fresh_index(void) {
+    while (is_reserved && is_reserved(next_index))
+        next_index++;
+    return next_index < MIN(CLASS_INDEX_LIMIT, options.class_index_limit);
+}
+
+bool class_tables_have_room(void) {
+    LOCKED(&lock);
+    return free_indexes.count > 0 || find_fresh_index();
+}
+
 bool class_register(Class *cls) {
     LOCKED(&lock);
     if (free_indexes.count > 0)
         return enter(cls, free_indexes.items[--free_indexes.count]);
-    while (is_reserved && is_reserved(next_index))
-        next_index++;
-    return next_index < CLASS_INDEX_LIMIT && enter(cls, next_index++);
+    return find_fresh_index() && enter(cls, next_index++);
 }
 
 bool class_register_at(Class *cls, uint32_t index) {

@@ -3,71 +3,73 @@
 #include "os/memory.h"
 #include <string.h>
 
-#define CAPACITY GB
-enum { LISTED_SIZES = 65 };
-
-typedef struct FreeChunk {
-    struct FreeChunk *next;
-    size_t bytes;
-} FreeChunk;
+// A bitmap says which units are in use, so free neighbours are one run with nothing to merge. Free units hold zeros.
+#define UNIT KB
+#define LARGEST_CAPACITY GB
+enum { BLOCK_UNITS = 64, HINTED_SIZES = 64 };
 
 static Mutex lock;
-static uint8_t *top, *end;
-static size_t used_bytes;
-// By size in KB. List 0 has the chunks that are larger than any of the others.
-static FreeChunk *free_chunks[LISTED_SIZES];
+static uint8_t *base;
+static size_t capacity, used_bytes;
+static uint64_t used_units[LARGEST_CAPACITY / UNIT / BLOCK_UNITS]; // a word for each block
+// By size in units, less one: no free run of that size starts below this unit. Larger sizes search from the last.
+static size_t search_starts[HINTED_SIZES];
 
 void metaspace_setup(void) {
-    top = os_reserve_below(OS_LOW_LIMIT, CAPACITY);
-    if (!top)
+    capacity = os_reservation_size(LARGEST_CAPACITY, 8);
+    base = os_reserve_below(OS_LOW_LIMIT, capacity);
+    if (!base)
         memory_exhausted("class metadata");
-    end = top + CAPACITY;
     // The smallest program fills most of one, which costs a third of what its small pages do.
-    os_prefer_huge_pages(top, CAPACITY);
+    os_prefer_huge_pages(base, capacity);
 }
 
-static FreeChunk **free_list_for(size_t bytes) { return &free_chunks[bytes / KB < LISTED_SIZES ? bytes / KB : 0]; }
-
-static void add_free_chunk(void *memory, size_t bytes) {
-    FreeChunk *chunk = memory, **list = free_list_for(bytes);
-    *chunk = (FreeChunk){*list, bytes};
-    *list = chunk;
+// The first unit from `at` on that is in the wanted state, or `end` if there is none before it.
+static size_t next_unit(size_t at, size_t end, bool is_used) {
+    for (; at < end; at = align_down(at, BLOCK_UNITS) + BLOCK_UNITS) {
+        uint64_t word = used_units[at / BLOCK_UNITS], wanted = (is_used ? word : ~word) >> at % BLOCK_UNITS;
+        if (wanted)
+            return MIN(at + (size_t)__builtin_ctzll(wanted), end);
+    }
+    return end;
 }
 
-static void *reuse_from(FreeChunk **link, size_t bytes) {
-    while (*link && (*link)->bytes < bytes)
-        link = &(*link)->next;
-    FreeChunk *chunk = *link;
-    if (!chunk)
-        return NULL;
-    *link = chunk->next;
-    if (chunk->bytes > bytes)
-        add_free_chunk((uint8_t *)chunk + bytes, chunk->bytes - bytes);
-    return memset(chunk, 0, bytes);
+static void flip_units(size_t start, size_t count) {
+    for (size_t unit = start; unit < start + count; unit++)
+        used_units[unit / BLOCK_UNITS] ^= (uint64_t)1 << unit % BLOCK_UNITS;
 }
 
 static void *take_chunk(size_t bytes) {
     LOCKED(&lock);
+    size_t count = bytes / UNIT, start, end = search_starts[MIN(count, HINTED_SIZES) - 1];
+    do {
+        start = next_unit(end, capacity / UNIT, false);
+        if (count > capacity / UNIT - start)
+            memory_exhausted("more class metadata");
+        end = next_unit(start, start + count, true);
+    } while (end - start < count);
+    if (count <= HINTED_SIZES)
+        search_starts[count - 1] = end;
+    flip_units(start, count);
     used_bytes += bytes;
-    void *chunk = reuse_from(free_list_for(bytes), bytes);
-    if (chunk)
-        return chunk;
-    if (bytes > (size_t)(end - top))
-        memory_exhausted("more class metadata");
-    chunk = top;
-    top += bytes;
-    return chunk;
+    return base + start * UNIT;
 }
 
 static void give_back_chunk(void *chunk, size_t bytes) {
-    size_t page = os_page_size();
-    uintptr_t first = align_up((uintptr_t)chunk + sizeof(FreeChunk), page);
-    uintptr_t last = align_down((uintptr_t)chunk + bytes, page);
-    if (first < last)
-        os_discard((void *)first, last - first);
     LOCKED(&lock);
+    size_t start = (size_t)((uint8_t *)chunk - base) / UNIT, end = start + bytes / UNIT;
+    flip_units(start, end - start);
     used_bytes -= bytes;
-    add_free_chunk(chunk, bytes);
+    for (size_t size = 0; size < HINTED_SIZES; size++)
+        search_starts[size] = MIN(search_starts[size], start - MIN(start, size));
+    for (size_t at = start, next; at < end; at = next) {
+        size_t block = align_down(at, BLOCK_UNITS);
+        next = MIN(block + BLOCK_UNITS, end);
+        if (used_units[block / BLOCK_UNITS])
+            memset(base + at * UNIT, 0, (next - at) * UNIT);
+        else
+            os_discard(base + block * UNIT, BLOCK_UNITS * UNIT);
+    }
 }
 
 const ChunkSource metaspace_chunks = {take_chunk, give_back_chunk};
@@ -81,4 +83,4 @@ void *metaspace_allocate(Metaspace *space, size_t bytes) {
 void metaspace_free(Metaspace *space) { arena_free(&space->arena); }
 
 size_t metaspace_used_bytes(void) { return LOAD_RELAXED(used_bytes); }
-size_t metaspace_capacity(void) { return CAPACITY; }
+size_t metaspace_capacity(void) { return capacity; }

@@ -70,6 +70,14 @@ void os_faults_setup(void (*report)(const Fault *fault)) {
         sigaction(kinds[i].signal, &action, &kinds[i].previous);
 }
 
+void os_faults_unblock(void) {
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        sigaddset(&set, kinds[i].signal);
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+}
+
 #if defined(__x86_64__)
 void os_fault_clear_register(Fault *fault, uint32_t number) {
     static const int places[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,

@@ -16,6 +16,9 @@ typedef struct {
 void os_faults_setup(void (*report)(const Fault *fault));
 // The handler returns true to resume at fault->pc.
 void os_fault_set_handler(bool (*handle)(Fault *fault));
+// For each thread that runs Java. A fault whose signal is blocked kills the process, and libraries often block them
+// all.
+void os_faults_unblock(void);
 
 #if defined(__x86_64__)
 // `number` is as instructions encode it.

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fenv.h>
 #include <limits.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -70,7 +71,11 @@ bool os_executable_path(Buffer *path) {
 }
 
 void *os_library_open(const char *path, const char **error) {
+    // A library that was linked with -ffast-math makes the thread that loads it flush subnormal numbers to zero.
+    fenv_t arithmetic;
+    fegetenv(&arithmetic);
     void *library = dlopen(path, RTLD_LAZY);
+    fesetenv(&arithmetic);
     if (!library && error)
         *error = dlerror();
     return library;

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define HUGE_PAGE (2 * MB)
@@ -15,6 +16,18 @@ static void *map_zeros(uintptr_t address, size_t bytes, int flags) {
 }
 
 void *os_reserve(size_t bytes) { return map_zeros(0, bytes, 0); }
+
+static size_t address_space_limit = SIZE_MAX;
+
+__attribute__((constructor)) static void read_address_space_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0)
+        address_space_limit = limit.rlim_cur;
+}
+
+size_t os_reservation_size(size_t bytes, size_t parts) {
+    return MIN(bytes, align_up(address_space_limit / parts, 64 * KB));
+}
 
 static void *probe_below(uintptr_t limit, size_t bytes) {
     if (bytes > limit)

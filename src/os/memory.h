@@ -9,7 +9,10 @@
 size_t os_page_size(void);
 // Readable, writable, zeroed memory that costs nothing until it is touched. NULL if there is none.
 void *os_reserve(size_t bytes);
-// The same, at the highest free multiple of 2 MB where the range ends at or below `limit`.
+// How much to reserve for something that is seldom filled: `bytes`, or under `ulimit -v` one part in `parts` of that
+// limit, if it is less. Then the result is a multiple of 64 KB.
+size_t os_reservation_size(size_t bytes, size_t parts);
+// As os_reserve, at the highest free multiple of 2 MB where the range ends at or below `limit`.
 void *os_reserve_below(uintptr_t limit, size_t bytes);
 void os_release(void *start, size_t bytes);
 // Gives the pages back to the OS; they read as zeros afterwards.

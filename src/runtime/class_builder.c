@@ -127,17 +127,18 @@ static void build_display(Class *cls, const Class *parent, bool wants_slot) {
 
 typedef LIST_OF(Class *) ClassList;
 
-static void add_once(Arena *arena, ClassList *list, Class *interface) {
-    for (uint32_t i = 0; i < list->count; i++)
+// Only the first `compared` of the list can be the same.
+static void add_once(Arena *arena, ClassList *list, uint32_t compared, Class *interface) {
+    for (uint32_t i = 0; i < compared; i++)
         if (list->items[i] == interface)
             return;
     LIST_PUSH_IN(arena, *list, interface);
 }
 
 static void add_interfaces_of(Arena *arena, ClassList *list, const Class *cls) {
-    for (uint32_t at = 0; at <= cls->itable_mask; at++)
+    for (uint32_t at = 0, earlier = list->count; at <= cls->itable_mask; at++)
         if (cls->itable[at].interface)
-            add_once(arena, list, cls->itable[at].interface);
+            add_once(arena, list, earlier, cls->itable[at].interface);
 }
 
 static void build_itable(Class *cls) {
@@ -146,7 +147,7 @@ static void build_itable(Class *cls) {
     if (cls->super)
         add_interfaces_of(&scratch, &all, cls->super);
     for (uint32_t i = 0; i < cls->interface_count; i++) {
-        add_once(&scratch, &all, cls->interfaces[i]);
+        add_once(&scratch, &all, all.count, cls->interfaces[i]);
         add_interfaces_of(&scratch, &all, cls->interfaces[i]);
     }
     uint32_t size = 1;

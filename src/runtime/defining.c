@@ -244,14 +244,18 @@ static void announce(const ClassDefinition *definition, Class *cls, ClassRecord 
 }
 
 // The limit is checked between classes, so the last part of the space is kept for those already defined.
-static bool ensure_metaspace(Thread *t) {
+static bool has_room(void) {
     size_t limit = metaspace_capacity() / 8 * 7;
     if (options.max_metaspace_size)
         limit = MIN(limit, options.max_metaspace_size);
-    if (metaspace_used_bytes() <= limit || vm_phase < VM_RUNNING)
+    return metaspace_used_bytes() <= limit && class_tables_have_room();
+}
+
+bool class_ensure_room(Thread *t) {
+    if (vm_phase < VM_RUNNING || has_room())
         return true;
     heap_collect(t);
-    return metaspace_used_bytes() <= limit || throw_out_of_memory(t, "Metaspace");
+    return has_room() || throw_out_of_memory(t, "Metaspace");
 }
 
 static Class *define(Thread *t, const ClassDefinition *definition, Bytes untransformed) {
@@ -276,13 +280,13 @@ static Class *define(Thread *t, const ClassDefinition *definition, Bytes untrans
 }
 
 Class *class_define(Thread *t, const ClassDefinition *definition) {
-    if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor) {
+    if (thread_os_stack_is_full(t)) {
         throw_stack_overflow(t);
         return NULL;
     }
     HANDLE_SCOPE(t);
     handle_new(t, loader_object(definition->loader));
-    TRY_OR_NULL(ensure_metaspace(t));
+    TRY_OR_NULL(class_ensure_room(t));
     if (!class_file_hook || definition->is_hidden)
         return define(t, definition, (Bytes){0});
     BUFFER(transformed);

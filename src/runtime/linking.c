@@ -150,7 +150,7 @@ static bool needs_verifying(const Class *cls) {
 bool class_link(Thread *t, Class *cls) {
     if (class_is_linked(cls))
         return true;
-    if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor)
+    if (thread_os_stack_is_full(t))
         return throw_stack_overflow(t);
     if (cls->super)
         TRY(class_link(t, cls->super));

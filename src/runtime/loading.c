@@ -143,7 +143,7 @@ Class *class_array_of(Thread *t, Class *component) {
     }
     HANDLE_SCOPE(t);
     Handle mirror = handle_new(t, class_mirror(component));
-    Class *made = class_build_array(t, component);
+    Class *made = class_ensure_room(t) ? class_build_array(t, component) : NULL;
     TRY_OR_NULL(made);
     if (!__atomic_compare_exchange_n(&component->array_class, &array, made, false, __ATOMIC_SEQ_CST,
                                      __ATOMIC_SEQ_CST)) {

@@ -59,3 +59,5 @@ typedef struct {
     uint64_t loaded, unloaded;
 } ClassCounts;
 extern ClassCounts class_counts;
+// Unloads classes if there is no index or metadata space for another, and throws if there is still none.
+MUST_CHECK bool class_ensure_room(Thread *t);

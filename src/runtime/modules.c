@@ -52,6 +52,11 @@ Package *package_for(Loader *loader, Text name) {
                        name);
 }
 
+bool package_is_known(const Loader *loader, Text name) {
+    LOCKED(&modules_lock);
+    return find_package(loader, name);
+}
+
 Module *package_module(const Package *package) { return package ? package->module : &java_base; }
 Text package_name(const Package *package) { return package->name; }
 Module *class_module(const Class *cls) { return package_module(cls->package); }

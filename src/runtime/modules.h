@@ -7,6 +7,7 @@
 // The loader's package of that name (internal form), made in its unnamed module if no named module has it.
 // Until java.base is defined, the boot loader's packages are java.base's.
 Package *package_for(Loader *loader, Text name);
+bool package_is_known(const Loader *loader, Text name);
 Module *package_module(const Package *package);
 Text package_name(const Package *package);
 // Primitive classes have no package, and are java.base's.

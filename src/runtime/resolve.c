@@ -178,7 +178,7 @@ static bool make_constant(Thread *t, Pool *pool, uint32_t index, Handle constant
 static bool resolve_object(Thread *t, Pool *pool, uint32_t index) {
     TRY(check_earlier_failure(t, pool, index));
     // A dynamic constant may name itself.
-    if ((uintptr_t)__builtin_frame_address(0) < t->os_stack_floor)
+    if (thread_os_stack_is_full(t))
         return throw_stack_overflow(t);
     HANDLE_SCOPE(t);
     Handle constant = handle_new(t, NULL);

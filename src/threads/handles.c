@@ -1,7 +1,7 @@
 #include "threads/handles.h"
 #include "os/memory.h"
 
-enum { MAX_GLOBAL_HANDLES = 1 << 27 };
+#define GLOBAL_HANDLE_BYTES os_reservation_size(512 * MB, 128)
 
 // Each kind has one reserved range, so that a slot's address tells its kind. Free slots below `used` hold null.
 typedef struct {
@@ -20,8 +20,8 @@ Handle global_handle_new(GlobalKind kind, const Object *object) {
     LOCKED(&globals_lock);
     GlobalHandles *handles = &globals[kind];
     if (!handles->slots)
-        STORE_RELEASE(handles->slots, os_reserve(MAX_GLOBAL_HANDLES * sizeof(Ref)));
-    if (!handles->slots || handles->used == MAX_GLOBAL_HANDLES)
+        STORE_RELEASE(handles->slots, os_reserve(GLOBAL_HANDLE_BYTES));
+    if (!handles->slots || handles->used == GLOBAL_HANDLE_BYTES / sizeof(Ref))
         memory_exhausted("global references");
     Handle handle = {handles->free_slots.count ? handles->free_slots.items[--handles->free_slots.count]
                                                : &handles->slots[handles->used++]};
@@ -31,7 +31,7 @@ Handle global_handle_new(GlobalKind kind, const Object *object) {
 
 bool global_handle_is(const Ref *slot, GlobalKind kind) {
     const Ref *slots = LOAD_ACQUIRE(globals[kind].slots);
-    return slots && (uintptr_t)slot - (uintptr_t)slots < MAX_GLOBAL_HANDLES * sizeof(Ref);
+    return slots && (uintptr_t)slot - (uintptr_t)slots < GLOBAL_HANDLE_BYTES;
 }
 
 void global_handle_free(Handle handle) {

@@ -15,7 +15,8 @@ extern const Handle null_handle;
 
 // Lives until the innermost scope ends. Never polls.
 static inline Handle handle_new(Thread *t, const Object *object) {
-    REQUIRE(t->handle_top < t->handle_end);
+    if (UNLIKELY(t->handle_top >= t->handle_end))
+        memory_exhausted("a thread's local references");
     *t->handle_top = object_ref(object);
     return (Handle){t->handle_top++};
 }

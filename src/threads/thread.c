@@ -6,7 +6,7 @@
 #include "os/memory.h"
 #include "threads/safepoint.h"
 
-#define HANDLE_BYTES (32 * MB)
+#define HANDLE_BYTES os_reservation_size(32 * MB, 2048)
 #define SIGNAL_STACK_BYTES (64 * KB)
 #define SMALLEST_STACK (136 * KB)
 #define LARGEST_STACK GB
@@ -109,6 +109,7 @@ void thread_adopt(Thread *created) {
     uintptr_t os_stack = os_thread_stack(&os_stack_bytes);
     created->os_stack_floor = os_stack + MIN(NATIVE_RESERVE, os_stack_bytes / 2);
     created->owns_signal_stack = os_signal_stack_install(created->lock_end, SIGNAL_STACK_BYTES);
+    os_faults_unblock();
     STORE_RELAXED(created->os_id, os_thread_id());
     current_thread = created;
     thread_leave_safe(created);

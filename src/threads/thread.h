@@ -129,6 +129,10 @@ Thread *thread_create(Thread *t, size_t java_stack_bytes, const Ref *object);
 void thread_adopt(Thread *created);
 // The size of OS stack to give that thread.
 size_t thread_os_stack_bytes(size_t java_stack_bytes);
+// Whether C code that recurses, or calls Java, must throw StackOverflowError instead.
+static ALWAYS_INLINE bool thread_os_stack_is_full(const Thread *t) {
+    return (uintptr_t)__builtin_frame_address(0) < t->os_stack_floor;
+}
 // The memory stays a Thread for ever, and may be used for a later one: setting a stale thread's events is harmless.
 void thread_detach(Thread *t);
 // For a created thread that could not be started.

@@ -44,11 +44,30 @@ public class Exhaust {
         }
     }
 
+    static class Empty {}
+
+    /** Defines classes and their array classes, and keeps them or not. */
+    static void classes(int limit, boolean keeps) throws IOException {
+        byte[] file = Exhaust.class.getResourceAsStream("Exhaust$Empty.class").readAllBytes();
+        List<Class<?>> kept = new ArrayList<>();
+        for (int i = 0; i < limit; i++) {
+            Class<?> defined = new ClassLoader() {
+                final Class<?> only = defineClass(null, file, 0, file.length);
+            }.only;
+            kept.add(defined.arrayType().arrayType());
+            if (!keeps) {
+                kept.clear();
+            }
+        }
+    }
+
     public static void main(String[] args) throws InterruptedException {
         try {
             switch (args[0]) {
                 case "threads" -> threads(Integer.parseInt(args[1]));
                 case "files" -> files(Integer.parseInt(args[1]));
+                case "classes" -> classes(Integer.parseInt(args[1]), true);
+                case "passing-classes" -> classes(Integer.parseInt(args[1]), false);
                 default -> System.out.println(Runtime.getRuntime().maxMemory() >> 30);
             }
         } catch (OutOfMemoryError | IOException none) {

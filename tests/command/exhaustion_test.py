@@ -25,6 +25,15 @@ class ExhaustionTest(CommandCase):
         self.assert_carries_on(self.limited("-n 64", "Exhaust", "files", "100"), "java.io.FileNotFoundException")
         self.assert_carries_on(self.tamp("java", "-Xcomp", "-XX:ReservedCodeCacheSize=64k", "Exhaust", "files", "1"))
 
+    def test_class_indexes_and_metadata_run_out_only_while_classes_live(self) -> None:
+        for limit in "-XX:ClassIndexLimit=20000", "-XX:MaxMetaspaceSize=12m":
+            kept = self.tamp("java", limit, "Exhaust", "classes", "20000")
+            self.assert_carries_on(kept, "java.lang.OutOfMemoryError")
+            self.assert_carries_on(self.tamp("java", limit, "Exhaust", "passing-classes", "20000"))
+
+    def test_a_modest_address_space_is_enough(self) -> None:
+        self.assert_carries_on(self.limited(f"-v {2 << 20}", "Exhaust", "threads", "10"))
+
     def test_any_limit_of_address_space_works_or_is_refused(self) -> None:
         for megabytes in 32, 64, 128, 256, 384, 512, 768, 1024, 1536, 2048, 2560, 3072, 4096:
             with self.subTest(megabytes=megabytes):

@@ -8,8 +8,13 @@ from pathlib import Path
 from runner.common import ROOT, Build
 
 OUTPUT = ROOT / "build/conformance"
+ASM = "/usr/share/java/asm.jar"
 CLASS_FILE_SOURCES = ["src/classfile/*.c", "src/base/*.c", "src/os/file.c", "src/runtime/jimage.c"]
 CLASS_FILE_SOURCES += ["tests/unit/classfile/exercise.c", "tests/unit/classfile/samples.c"]
+COLLECTORS = {
+    "parallel": [],
+    **{mode: ["-XX:+UseShenandoahGC", f"-XX:ShenandoahGCMode={mode}"] for mode in ("satb", "traversal")},
+}
 # The environment that hides processor features from the C library, and so from Tamp.
 CPU_LEVELS = {
     name: {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=" + ",".join(f"-{one}" for one in hidden.split())} if hidden else {}
@@ -39,5 +44,5 @@ def build_tool(build: Build, name: str, compiler: list[str], patterns: list[str]
     flags = ["-std=gnu11", "-D_GNU_SOURCE", "-g", "-Isrc", "-Itests/unit", f'-DTEST_JDK="{build.jdk}"']
     flags += [f"-I{build.jdk}/include", f"-I{build.jdk}/include/linux"]
     sources = [source for pattern in [*patterns, f"tests/conformance/{name}.c"] for source in ROOT.glob(pattern)]
-    subprocess.run([*compiler, *flags, *sources, "-o", OUTPUT / name], check=True, cwd=ROOT)
+    subprocess.run([*compiler, *flags, *sources, "-lm", "-o", OUTPUT / name], check=True, cwd=ROOT)
     return OUTPUT / name

@@ -8,19 +8,21 @@ import subprocess
 from pathlib import Path
 
 from conformance.generator import Program, Statement
-from conformance.inputs import CPU_LEVELS, OUTPUT
+from conformance.inputs import COLLECTORS, CPU_LEVELS, OUTPUT
 from runner.common import ROOT, Build, run_program
 
 BATCH = 2500
 DRIVER = ROOT / "tests/conformance/Driver.java"
 # Only the making and hashing of inputs is compiled, since that would take most of the time.
-INTERPRETED = ["-Xbatch", *(f"-XX:CompileCommand=compileonly,{name}::*" for name in ("Inputs", "java.util.*"))]
+HARNESS = "Inputs::* Driver::* Box::checksum Box::<init> Crate::<init> java.util.*::* jdk.internal.util.*::*".split()
+HARNESS += "java.lang.*::*Bits java.lang.*::isNaN".split()
+INTERPRETED = ["-Xbatch", *(f"-XX:CompileCommand=compileonly,{methods}" for methods in HARNESS)]
 COMPILED = ["-Xbatch", "-XX:CompileThreshold=20", "-XX:BackEdgeThreshold=1000", "-XX:+PrintCompilation"]
 # The batches take turns at these, which make the compiler emit other code.
 SETTINGS: list[tuple[list[str], dict[str, str]]] = [
     *[([], {})] * 4,
     *[([], level) for level in CPU_LEVELS.values() if level],
-    *[(["-XX:+UseShenandoahGC", f"-XX:ShenandoahGCMode={mode}", "-Xmx64m"], {}) for mode in ("satb", "traversal")],
+    *[([*flags, "-Xmx64m"], {}) for flags in COLLECTORS.values() if flags],
 ]
 PLANTED_BUGS = ["division", "unordered", "bounds", "shift"]
 

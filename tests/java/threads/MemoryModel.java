@@ -1,19 +1,37 @@
-import java.lang.invoke.VarHandle;
+// tamp-flags: -Xbatch
+import java.lang.invoke.*;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Litmus tests whose forbidden outcomes must never be seen. */
+/**
+ * Litmus tests whose forbidden outcomes must never be seen. The argument is the number of batches. With one, a test whose
+ * odd outcome is allowed also reports on standard error, which shows whether the two threads really met.
+ */
 public class MemoryModel {
-    static final int BATCHES = 20;
+    static int batches = 10;
     static final int CELLS = 2000;
+    static final VarHandle X = handle("plainX"), Y = handle("plainY");
+
+    record Frozen(int value, int[] array) {}
 
     static class Cell {
         volatile int x;
         volatile int y;
         volatile long wide;
+        volatile Cell link;
         int plainX;
         int plainY;
         int first;
         int second;
+        byte low, high;
+        Frozen frozen;
+    }
+
+    static VarHandle handle(String field) {
+        try {
+            return MethodHandles.lookup().findVarHandle(Cell.class, field, int.class);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
     }
 
     interface Step {
@@ -24,35 +42,113 @@ public class MemoryModel {
         boolean isForbidden(Cell cell);
     }
 
-    static void litmus(String name, Step one, Step other, Outcome outcome) throws InterruptedException {
-        Cell[][] cells = new Cell[BATCHES][CELLS];
-        for (Cell[] batch : cells) {
-            java.util.Arrays.setAll(batch, i -> new Cell());
-        }
-        AtomicInteger arrivals = new AtomicInteger();
+    static int count(Step one, Step other, Outcome outcome) throws InterruptedException {
+        Cell[] cells = new Cell[CELLS];
+        AtomicInteger arrivals = new AtomicInteger(), seen = new AtomicInteger();
         Threads.inParallel(2, number -> {
-            for (int batch = 0; batch < BATCHES; batch++) {
-                arrivals.incrementAndGet();
-                while (arrivals.get() < 2 * (batch + 1)) {
-                    Thread.yield();
+            int meetings = 0;
+            for (int batch = 0; batch < batches; batch++) {
+                if (number == 0) {
+                    java.util.Arrays.setAll(cells, i -> new Cell());
                 }
-                for (Cell cell : cells[batch]) {
+                meet(arrivals, ++meetings);
+                for (Cell cell : cells) {
                     (number == 0 ? one : other).run(cell);
+                }
+                meet(arrivals, ++meetings);
+                for (int i = 0; number == 0 && i < CELLS; i++) {
+                    seen.addAndGet(outcome.isForbidden(cells[i]) ? 1 : 0);
                 }
             }
         });
-        int forbidden = 0;
-        for (Cell[] batch : cells) {
-            for (Cell cell : batch) {
-                forbidden += outcome.isForbidden(cell) ? 1 : 0;
+        return seen.get();
+    }
+
+    static void meet(AtomicInteger arrivals, int meeting) {
+        arrivals.incrementAndGet();
+        for (int spins = 0; arrivals.get() < 2 * meeting; spins++) {
+            if (spins > 20_000) {
+                java.util.concurrent.locks.LockSupport.parkNanos(10_000);
             }
         }
-        System.out.println(name + ": " + forbidden);
+    }
+
+    static void litmus(String name, Step one, Step other, Outcome outcome) throws InterruptedException {
+        System.out.println(name + ": " + count(one, other, outcome));
+    }
+
+    static void accessModes() throws InterruptedException {
+        litmus("store buffering by exchange", cell -> {
+            X.getAndSet(cell, 1);
+            cell.first = (int) Y.getVolatile(cell);
+        }, cell -> {
+            Y.setVolatile(cell, 1);
+            cell.second = (int) X.getVolatile(cell);
+        }, cell -> cell.first + cell.second == 0);
+        litmus("release and acquire", cell -> {
+            cell.plainX = 1;
+            Y.setRelease(cell, 1);
+        }, cell -> {
+            int early = cell.plainX;
+            cell.first = (int) Y.getAcquire(cell);
+            cell.second = cell.plainX + (early >> 1);
+        }, cell -> cell.first > cell.second);
+        litmus("coherence", cell -> X.setOpaque(cell, 1), cell -> {
+            cell.first = (int) X.getOpaque(cell);
+            cell.second = (int) X.getOpaque(cell);
+        }, cell -> cell.first > cell.second);
+        litmus("one winner", cell -> cell.first = X.compareAndSet(cell, 0, 1) ? 1 : 0,
+            cell -> cell.second = X.compareAndSet(cell, 0, 2) ? 1 : 0, cell -> cell.first + cell.second != 1);
+        litmus("lost update", cell -> X.getAndAdd(cell, 1), cell -> X.getAndAdd(cell, 2), cell -> cell.plainX != 3);
+    }
+
+    static void objects() throws InterruptedException {
+        Step locked = cell -> {
+            synchronized (cell) {
+                cell.plainX++;
+            }
+        };
+        litmus("monitor", locked, locked, cell -> cell.plainX != 2);
+        litmus("hash and monitor", cell -> {
+            locked.run(cell);
+            cell.first = cell.hashCode();
+        }, cell -> cell.second = cell.hashCode(), cell -> cell.first != cell.second);
+        litmus("neighbouring bytes", cell -> cell.low++, cell -> cell.high++, cell -> cell.low + cell.high != 2);
+        litmus("final fields", cell -> cell.frozen = new Frozen(1, new int[] {2, 3}), cell -> {
+            Frozen seen = cell.frozen;
+            cell.first = seen == null ? 6 : seen.value + seen.array.length + seen.array[1];
+        }, cell -> cell.first != 6);
+        litmus("store buffering of references", cell -> {
+            cell.link = cell;
+            cell.first = cell.y;
+        }, cell -> {
+            cell.y = 1;
+            cell.second = cell.link == null ? 0 : 1;
+        }, cell -> cell.first + cell.second == 0);
+        litmus("load buffering", cell -> {
+            cell.first = cell.x;
+            cell.y = 1;
+        }, cell -> {
+            cell.second = cell.y;
+            cell.x = 1;
+        }, cell -> cell.first + cell.second == 2);
     }
 
     static volatile boolean done;
 
     public static void main(String[] args) throws Exception {
+        if (args.length > 0) {
+            batches = Integer.parseInt(args[0]);
+            System.err.println("plain store buffering, which is allowed: " + count(cell -> {
+                cell.plainX = 1;
+                cell.first = cell.plainY;
+            }, cell -> {
+                cell.plainY = 1;
+                cell.second = cell.plainX;
+            }, cell -> cell.first + cell.second == 0));
+        }
+        accessModes();
+        objects();
         litmus("store buffering", cell -> {
             cell.x = 1;
             cell.first = cell.y;
