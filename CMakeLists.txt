@@ -88,6 +88,8 @@ add_executable(tamp ${cli_sources})
 target_link_libraries(tamp PRIVATE vm)
 set_target_properties(tamp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TAMP_PREFIX}/bin)
 
+add_executable(stopwatch bench/stopwatch.c)
+
 # tests/unit/FOLDER/NAME_test.c becomes unit/FOLDER_NAME_test. The folder's other C files are linked into each.
 add_custom_target(unit_tests)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR}/tests/unit tests/unit/*_test.c)

@@ -11,12 +11,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "build/bench/samples.jsonl"
+STOPWATCH = ROOT / "build/release/stopwatch"
 TIME_LIMIT_SECONDS = 900
 WARM_ITERATIONS, WARM_UP_ITERATIONS = 10, 5
 
@@ -131,13 +131,11 @@ def measure(suite: str, program: str, vm: Vm, job: Job, archives: Path | None) -
     command = job.arguments if job.is_script else [str(home / "bin/java"), *vm.flags, *job.arguments]
     environment = os.environ | {"JAVA_HOME": str(home), "PATH": f"{home}/bin:{os.environ['PATH']}"}
     with tempfile.TemporaryDirectory(prefix="tamp-bench-") as scratch:
-        out, err, peak, folder = (Path(scratch, name) for name in ("stdout", "stderr", "peak", "work"))
+        out, err, cost, folder = (Path(scratch, name) for name in ("stdout", "stderr", "cost", "work"))
         environment["TAMP_ARCHIVE_DIR"] = str(archives or Path(scratch, "archives"))
-        # A child of this process would inherit its peak memory.
-        command = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={peak}", *command]
+        command = [str(STOPWATCH), str(cost), *command]
         folder.mkdir()
         with out.open("w") as out_file, err.open("w") as err_file:
-            start = time.perf_counter()
             process = subprocess.Popen(
                 command, stdout=out_file, stderr=err_file, env=environment, cwd=folder, process_group=0
             )
@@ -150,8 +148,7 @@ def measure(suite: str, program: str, vm: Vm, job: Job, archives: Path | None) -
             raise
         finally:
             limit.cancel()
-        elapsed = time.perf_counter() - start
-        peak_kb = int(peak.read_text() or 0)
+        nanoseconds, peak_kb = map(int, cost.read_text().split()) if cost.exists() else (0, 0)
         stdout, stderr = out.read_text(errors="replace"), err.read_text(errors="replace")
 
     failure = ""
@@ -159,6 +156,6 @@ def measure(suite: str, program: str, vm: Vm, job: Job, archives: Path | None) -
         failure = f"exit status {process.returncode}: {stderr[-2000:]}"
     elif job.expected is not None and stdout.strip() != job.expected:
         failure = f"printed {stdout.strip()!r}, not {job.expected!r}"
-    figures = reported_figures(stdout, stderr) | {"process_ms": elapsed * 1000, "peak_mb": peak_kb / 1024}
+    figures = reported_figures(stdout, stderr) | {"process_ms": nanoseconds / 1e6, "peak_mb": peak_kb / 1024}
     output_hash = hashlib.sha256(stdout.encode()).hexdigest() if job.is_script else ""
     return Sample(suite, program, vm.name, figures, failure, output_hash)

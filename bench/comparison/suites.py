@@ -118,6 +118,15 @@ def script_job(folder: str, name: str) -> Job:
     return Job([str(BENCH / folder / name / "run")], is_script=True)
 
 
+def tool_job(name: str) -> Job:
+    if name == "javac":
+        return Job(["javac", "-d", "classes", *map(str, sorted(BENCH.glob("gcbench/*.java")))], is_script=True)
+    if name == "maven":
+        return script_job("ecosystem", name)
+    job = workload_job("small", 1, "jackson")
+    return replace(job, arguments=["--add-opens", "java.base/java.lang=ALL-UNNAMED", *job.arguments])
+
+
 def script_suite(folder: str, title: str) -> Suite:
     programs = sorted(path.parent.name for path in BENCH.glob(f"{folder}/*/run"))
     title += ", with their output compared"
@@ -141,6 +150,15 @@ SUITES = [
     Suite("restart", "Small workloads, later runs", WORKLOADS, SMALL, [TRAINED, HOTSPOT], [PROCESS, PEAK]),
     Suite(
         "restart-aot", "Small workloads, later runs, against JDK 25", WORKLOADS, SMALL, [TRAINED, TRAINED_25], [PROCESS]
+    ),
+    Suite(
+        "restart-tools",
+        "The javac command, a Maven build and a run with --add-opens",
+        ["javac", "maven", "add-opens"],
+        tool_job,
+        [TRAINED, Vm("tamp-first", "Tamp's first run"), HOTSPOT],
+        [PROCESS],
+        3,
     ),
     Suite(
         "warm-archived",

@@ -66,6 +66,40 @@ static void describe_application(Buffer *text) {
     free(folder);
 }
 
+// Its main class or jar, without folder or digits. The same program has a new path with each version, and with each
+// test run of a build tool.
+static void describe_family(Buffer *text) {
+    for (const char *at = archives.description; *at && *at != '\n'; at++) {
+        if (*at == '/')
+            text->length = 0;
+        else if (*at < '0' || *at > '9')
+            buffer_append_char(text, *at);
+    }
+}
+
+static void append_key(Buffer *name, Text text) {
+    uint64_t home = archive_checksum(options.java_home, strlen(options.java_home), 0);
+    buffer_format(name, "%016" PRIx64, archive_checksum(text.chars, text.length, home));
+}
+
+// Any layer is safe for any program, since a class is known by its bytes.
+static void open_layer_of_family(void) {
+    BUFFER(family);
+    describe_family(&family);
+    BUFFER(name);
+    append_key(&name, buffer_text(&family));
+    BUFFER(own);
+    buffer_format(&own, "%s/%s-", archives.cache_folder, buffer_string(&name));
+    append_key(&own, text_of(archives.description));
+    buffer_append(&own, TEXT(ARCHIVE_SUFFIX));
+    archives.output_path = keep(&own);
+    BUFFER(relative);
+    archives.is_top_borrowed = !os_is_file(archives.output_path) &&
+                               archive_cache_find_latest(archives.cache_folder, buffer_text(&name), &relative);
+    BUFFER(reason);
+    open_layer(LAYER_TOP, archives.is_top_borrowed ? buffer_string(&relative) : archives.output_path, &reason);
+}
+
 static void open_cached_top(void) {
     BUFFER(path);
     if (!archive_cache_folder(&path)) {
@@ -77,12 +111,7 @@ static void open_cached_top(void) {
         return;
     }
     archives.cache_folder = keep(&path);
-    uint64_t home = archive_checksum(options.java_home, strlen(options.java_home), 0);
-    buffer_format(&path, "/%016" PRIx64 ARCHIVE_SUFFIX,
-                  archive_checksum(archives.description, strlen(archives.description), home));
-    archives.output_path = keep(&path);
-    BUFFER(reason);
-    open_layer(LAYER_TOP, archives.output_path, &reason);
+    open_layer_of_family();
 }
 
 // HotSpot's SharedArchiveFile may name both layers, as BASE:TOP.

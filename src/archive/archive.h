@@ -10,6 +10,7 @@ typedef struct {
     Layer output_layer;
     const char *cache_folder; // if the output goes there; it is then written only when that is worth it
     const char *description;  // of the application
+    bool is_top_borrowed;     // from a program of the same name, as this one has none yet
 } Archives;
 
 extern Archives archives;

@@ -21,7 +21,7 @@ static bool is_worth_writing(void) {
     for (uint32_t index = 1; index < class_index_end; index++)
         fresh_classes += dump_keeps_class(index) && !archive_reserves_index(index);
     const ArchiveHeader *top = archives.layers[LAYER_TOP].header;
-    if (!top)
+    if (!top || (archives.is_top_borrowed && fresh_classes > 0))
         return fresh_classes > 0;
     return is_much_more(fresh_classes, top->class_count) ||
            is_much_more((uint64_t)vm_counters.archivable_compilations, top->compiled_count);

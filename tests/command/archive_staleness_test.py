@@ -113,6 +113,15 @@ class StalenessTest(ArchiveCase):
         self.assertEqual(list(self.cache.iterdir()), [self.top_layer()])
         self.assertLess(self.top_layer().stat().st_size, 2 * size)
 
+    def test_a_program_at_a_new_path_borrows_a_layer_until_it_differs(self) -> None:
+        self.prime("once", "word000")
+        self.class_path = str(self.write_jar("app-2.jar", self.classes))
+        self.assertTrue(self.is_archived())
+        self.assertEqual(len(list(self.cache.iterdir())), 1)
+        self.class_path = str(self.write_jar("app-3.jar", self.classes | self.word(3)))
+        self.assertEqual(self.ask("once"), "word003")
+        self.assertEqual(len(list(self.cache.iterdir())), 2)
+
     def test_a_copy_with_new_timestamps_keeps_its_archive(self) -> None:
         self.ask("word", "-XX:ArchiveClassesAtExit=app.tsa")
         self.class_path = str(shutil.copy(self.class_path, self.scratch / "copy.jar"))

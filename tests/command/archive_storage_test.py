@@ -96,13 +96,21 @@ class StorageTest(ArchiveCase):
         self.assertFalse(self.is_archived())
 
     def test_nowhere_to_write(self) -> None:
-        full_disk = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "sh"]
-        self.assertEqual(self.run_quietly([*full_disk, *self.command("once")]), "word000")
+        size_limit = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "sh"]
+        self.assertEqual(self.run_quietly([*size_limit, *self.command("once")]), "word000")
         self.assertEqual(list(self.cache.glob("*")), [])
         del self.environment["TAMP_ARCHIVE_DIR"], self.environment["XDG_CACHE_HOME"]
         self.assertEqual(self.ask("once"), "word000")
         for home in ["/no such folder/user", "/proc"]:  # not even root can write in /proc
             self.assertEqual(self.ask("once", HOME=home), "word000")
+
+    @unittest.skipIf(subprocess.call(["unshare", "-m", "true"], stderr=subprocess.DEVNULL), "needs the right to mount")
+    def test_a_full_disk(self) -> None:
+        self.cache.mkdir()
+        script = 'mount -t tmpfs -o size=8k,mode=700 none "$TAMP_ARCHIVE_DIR" && "$@" && ls -A "$TAMP_ARCHIVE_DIR"'
+        self.assertEqual(
+            self.run_quietly(["unshare", "-m", "sh", "-c", script, "sh", *self.command("once")]), "word000"
+        )
 
     def test_the_archive_command(self) -> None:
         self.assertEqual(self.output("archive", "list"), "There are no archives.")
