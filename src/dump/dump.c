@@ -18,10 +18,16 @@ static bool is_much_more(uint64_t fresh, uint32_t archived) {
 
 static bool is_worth_writing(void) {
     uint32_t fresh_classes = 0;
-    for (uint32_t index = 1; index < class_index_end; index++)
-        fresh_classes += dump_keeps_class(index) && !archive_reserves_index(index);
+    bool has_fresh_program = false;
+    for (uint32_t index = 1; index < class_index_end; index++) {
+        if (dump_keeps_class(index) && !archive_reserves_index(index)) {
+            const Class *cls = class_table[index];
+            fresh_classes++;
+            has_fresh_program |= !cls->loader->is_privileged && !cls->is_hidden;
+        }
+    }
     const ArchiveHeader *top = archives.layers[LAYER_TOP].header;
-    if (!top || (archives.is_top_borrowed && fresh_classes > 0))
+    if (!top || (archives.is_top_borrowed && has_fresh_program))
         return fresh_classes > 0;
     return is_much_more(fresh_classes, top->class_count) ||
            is_much_more((uint64_t)vm_counters.archivable_compilations, top->compiled_count);
