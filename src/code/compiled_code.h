@@ -41,6 +41,7 @@ struct CompiledCode {
     Bytes evidence;   // jit/evidence.h; empty if the code is not to be archived
     bool is_archived; // it came from an archive, where its evidence lies
     Ref *keeper; // a weak handle's slot, or NULL. Its object is alive while a parked stack may have frames of the code
+    uint64_t recent_roots[2]; // for runtime/continuation.c: the references at two sites where frames were parked
     CompiledCode *next;
 };
 

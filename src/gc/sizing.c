@@ -98,7 +98,7 @@ void sizing_after_young(int64_t pause_nanos, size_t copied_bytes) {
 
     // Copying the same objects again and again makes pauses long.
     if (copied_bytes > sizing.eden_bytes / 16)
-        sizing.tenuring_age = 1;
+        sizing.tenuring_age = state.is_filling && copied_bytes > EDEN_ALLOWANCE ? 0 : 1;
     else if (sizing.tenuring_age < MAX_TENURING_AGE)
         sizing.tenuring_age++;
     size_young();

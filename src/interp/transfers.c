@@ -216,12 +216,28 @@ static bool run(Thread *t, Method *method, Value *result) {
     }
 }
 
-bool call_method(Thread *t, Method *method, const Value *arguments, Value *result) {
+// NULL if it throws.
+static ALWAYS_INLINE Value *begin_entry_frame(Thread *t) {
     EntryFrame *entry = (EntryFrame *)frame_stack_end(t) - 1;
-    if (thread_os_stack_is_full(t) || (uintptr_t)entry < t->stack_floor)
-        return throw_stack_overflow(t);
-    Value *top = t->top, *slot = (Value *)entry;
-    *entry = (EntryFrame){FRAME_TAG_ENTRY, top ? (uint64_t)(top - slot) : 0};
+    TRY_OR_NULL((!thread_os_stack_is_full(t) && (uintptr_t)entry >= t->stack_floor) || throw_stack_overflow(t));
+    *entry = (EntryFrame){FRAME_TAG_ENTRY, t->top ? (uint64_t)(t->top - (Value *)entry) : 0};
+    return (Value *)entry;
+}
+
+// The arguments lie below the entry frame.
+static ALWAYS_INLINE bool enter(Thread *t, Value *entry, Method *method, Value *result) {
+    Value *top = t->top, ignored;
+    void *os_stack_pointer = t->os_stack_pointer;
+    t->top = entry;
+    bool returned = run(t, method, result ? result : &ignored);
+    t->top = top;
+    t->os_stack_pointer = os_stack_pointer;
+    return returned;
+}
+
+bool call_method(Thread *t, Method *method, const Value *arguments, Value *result) {
+    Value *entry = begin_entry_frame(t), *slot = entry;
+    TRY(entry);
     if (!method_is_static(method))
         *--slot = *arguments++;
     for (Parameters p = parameters_of(symbol_text(method->descriptor)); parameters_next(&p);) {
@@ -229,11 +245,13 @@ bool call_method(Thread *t, Method *method, const Value *arguments, Value *resul
         *slot = type_slots(p.type) == 2 ? *arguments : int_value(arguments->i);
         arguments++;
     }
-    void *os_stack_pointer = t->os_stack_pointer;
-    t->top = (Value *)entry;
-    Value ignored;
-    bool returned = run(t, method, result ? result : &ignored);
-    t->top = top;
-    t->os_stack_pointer = os_stack_pointer;
-    return returned;
+    return enter(t, entry, method, result);
+}
+
+bool call_method_with_slots(Thread *t, Method *method, const Value *slots, Value *result) {
+    Value *entry = begin_entry_frame(t);
+    TRY(entry);
+    for (uint32_t i = 0; i < method->argument_slots; i++)
+        *(entry - 1 - i) = slots[i];
+    return enter(t, entry, method, result);
 }

@@ -61,8 +61,8 @@ const Mount *library_mount_in_scope(const Thread *t, const Object *scope) {
     return mount;
 }
 
-Value *library_copy_parked_frames(const Object *continuation) {
-    return continuation_copy_frames(heap_load(continuation, FIELD_OFFSET(continuation_start_method->holder, "tail")));
+bool library_copy_parked(const Object *continuation, ParkedCopy *copy) {
+    return continuation_copy(heap_load(continuation, FIELD_OFFSET(continuation_start_method->holder, "tail")), copy);
 }
 
 BUILTIN(pin_reason) {

@@ -5,5 +5,5 @@
 
 // The innermost running continuation of that ContinuationScope, or NULL.
 const Mount *library_mount_in_scope(const Thread *t, const Object *scope);
-// See continuation_copy_frames.
-Value *library_copy_parked_frames(const Object *continuation);
+// See continuation_copy.
+bool library_copy_parked(const Object *continuation, ParkedCopy *copy);

@@ -6,6 +6,8 @@
 #include "jni/env.h"
 #include "jni/foreign.h"
 #include "runtime/call.h"
+#include "runtime/foreign_stubs.h"
+#include "runtime/throw.h"
 
 JVM_EXPORT(jboolean, JVM_IsForeignLinkerSupported, void) { return DIRECT_INTEGERS > 0; }
 
@@ -48,7 +50,6 @@ static ForeignPlan *plan_for(const Object *method_type, const Object *argument_s
     REQUIRE(plan->result_count <= COUNT_OF(plan->result_is_float));
     for (int32_t i = 0; i < plan->result_count; i++)
         plan->result_is_float[i] = storage_type(heap_load_element(result_storage, i)) == STORAGE_VECTOR;
-    foreign_plan_prepare(plan);
     return plan;
 }
 
@@ -58,6 +59,7 @@ BUILTIN(make_downcall) {
                                  argument_object(arguments, RESULTS));
     plan->captures_errno = argument_int(arguments, CAPTURED_STATE);
     plan->stays_running = !argument_int(arguments, NEEDS_TRANSITION);
+    foreign_plan_prepare(plan);
     result->j = (intptr_t)plan;
     return true;
 }
@@ -68,12 +70,23 @@ BUILTIN(free_downcall) {
     return true;
 }
 
+static const ForeignPlan *plan_of(const Object *entry_point) {
+    return OBJECT_FIELD(const ForeignPlan *, entry_point,
+                        FIELD_OFFSET(object_class(entry_point), "downcallStubAddress"));
+}
+
+Value foreign_link_to_native(Thread *t, Ref entry_point) { return foreign_call(t, plan_of(ref_object(entry_point))); }
+
 // The last argument is the NativeEntryPoint, which so keeps its plan during the call.
 BUILTIN(link_to_native) {
-    const Object *entry = argument_object(arguments, ((InterpretedFrame *)t->top)->method->argument_slots - 1);
-    foreign_call(t, OBJECT_FIELD(const ForeignPlan *, entry, FIELD_OFFSET(object_class(entry), "downcallStubAddress")),
-                 arguments, result);
-    return true;
+    const ForeignPlan *plan =
+        plan_of(argument_object(arguments, ((InterpretedFrame *)t->top)->method->argument_slots - 1));
+    int slot = 0;
+    for (uint32_t i = 0; i < plan->move_count; i++, slot++)
+        t->arguments[i].j =
+            type_slots(plan->moves[i].type) == 2 ? argument_long(arguments, slot++) : argument_int(arguments, slot);
+    *result = foreign_call(t, plan);
+    return !exception_is_pending(t);
 }
 
 BUILTIN(make_upcall) {

@@ -89,7 +89,9 @@ static bool fill_batch(Thread *t, StackWalk *walk, int64_t mode, Handle buffer, 
 
 static void walk_parked(StackWalk *walk, const Object *continuation) {
     free(walk->parked);
-    walk->parked = library_copy_parked_frames(continuation);
+    ParkedCopy copy;
+    library_copy_parked(continuation, &copy);
+    walk->parked = copy.part.walk.frame;
     walk->frames = (MethodWalk){.frame = walk->parked ? frame_caller(walk->parked) : NULL}; // below doYield
 }
 

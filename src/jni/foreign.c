@@ -4,6 +4,7 @@
 #include "jni/direct_call.h"
 #include "jni/values.h"
 #include "runtime/call.h"
+#include "runtime/foreign_stubs.h"
 #include "runtime/member_name.h"
 #include "runtime/throw.h"
 #include <errno.h>
@@ -17,6 +18,16 @@ ForeignPlan *foreign_plan_new(uint32_t move_count) {
     plan->moves = (Move *)((char *)plan->parameters + parameter_bytes);
     plan->move_count = move_count;
     return plan;
+}
+
+static bool is_plain(const ForeignPlan *plan) {
+    TRY(plan->is_direct && !plan->captures_errno && !plan->stays_running && !plan->result_is_float[0]);
+    for (uint32_t i = 0; i < plan->move_count; i++) {
+        uint32_t place = plan->moves[i].place;
+        bool is_surplus = place == PLACE_IGNORED && i == plan->move_count - 1;
+        TRY(is_surplus || (place == (i ? PLACE_INTEGERS + i - 1 : PLACE_TARGET) && place < PLACE_STACK));
+    }
+    return true;
 }
 
 // To libffi the call has only doubles and longs. Longs past the sixth are the stack's words, whatever they hold.
@@ -38,10 +49,7 @@ void foreign_plan_prepare(ForeignPlan *plan) {
                                                : &ffi_type_void;
     REQUIRE(ffi_prep_cif(&plan->signature, FFI_DEFAULT_ABI, count, result, plan->parameters) == FFI_OK);
     plan->is_direct = integers <= DIRECT_INTEGERS && plan->result_count < 2;
-}
-
-static uint32_t parameter_of(const ForeignPlan *plan, uint32_t place) {
-    return place < PLACE_INTEGERS ? place - PLACE_FLOATS : place - PLACE_INTEGERS + plan->float_count;
+    plan->is_plain = is_plain(plan);
 }
 
 // In the library's buffer a float register takes 16 bytes.
@@ -60,17 +68,14 @@ static NO_INLINE void call_through_libffi(const ForeignPlan *plan, jvalue *words
     }
 }
 
-void foreign_call(Thread *t, const ForeignPlan *plan, Arguments arguments, Value *result) {
+static NO_INLINE jvalue call_by_moves(Thread *t, const ForeignPlan *plan) {
     jvalue words[PLACE_LIMIT], results[2] = {0};
-    int slot = 0;
-    for (const Move *move = plan->moves; move < plan->moves + plan->move_count; move++, slot++) {
+    const Value *argument = t->arguments;
+    for (const Move *move = plan->moves; move < plan->moves + plan->move_count; move++, argument++) {
         if (move->place == PLACE_OFFSET)
-            words[move[-1].place].j += argument_long(arguments, slot++);
-        else if (move->type == TYPE_REFERENCE)
-            words[move->place].l = (jobject)argument_object(arguments, slot);
+            words[move[-1].place].j += argument->j;
         else
-            words[move->place].j =
-                type_slots(move->type) == 2 ? argument_long(arguments, slot++) : argument_int(arguments, slot);
+            words[move->place].j = move->type == TYPE_REFERENCE ? (intptr_t)value_object(*argument) : argument->j;
     }
     if (!plan->stays_running)
         thread_enter_safe(t);
@@ -82,15 +87,31 @@ void foreign_call(Thread *t, const ForeignPlan *plan, Arguments arguments, Value
     }
     if (plan->captures_errno)
         *(int *)words[PLACE_CAPTURED_STATE].l = errno;
-    if (!plan->stays_running)
+    // Compiled code counts on a poll in every call.
+    if (plan->stays_running)
+        thread_poll(t);
+    else
         thread_leave_safe(t);
-    *result = jni_to_value(plan->result_type, results[0]);
+    return results[0];
 }
 // NOLINTEND(clang-analyzer-core.*)
 
+static jvalue call_plainly(Thread *t) {
+    const Value *w = t->arguments;
+    thread_enter_safe(t);
+    jlong result = ((jlong(*)(jlong, ...))(uintptr_t)w[0].bits)(w[1].j, w[2].j, w[3].j, w[4].j, w[5].j, w[6].j);
+    thread_leave_safe(t);
+    return (jvalue){.j = result};
+}
+
+Value foreign_call(Thread *t, const ForeignPlan *plan) {
+    HANDLE_SCOPE(t); // the function may use JNI
+    return jni_to_value(plan->result_type, LIKELY(plan->is_plain) ? call_plainly(t) : call_by_moves(t, plan));
+}
+
 typedef struct {
-    ffi_closure closure;
-    void *function;
+    UpcallHandler handler;
+    CodeSpace stub;
     ForeignPlan *plan;
     Handle target;
 } Upcall;
@@ -113,61 +134,76 @@ static NO_INLINE Thread *attach_until_exit(void) {
     return env;
 }
 
-static void run_upcall(UNUSED ffi_cif *signature, void *result, void **parameters, void *context) {
-    const Upcall *upcall = context;
+static jvalue word_at(const UpcallFrame *frame, uint32_t place) {
+    const Value *word = place >= PLACE_STACK      ? &frame->stack[place - PLACE_STACK]
+                        : place >= PLACE_INTEGERS ? &frame->integers[place - PLACE_INTEGERS]
+                                                  : &frame->floats[place - PLACE_FLOATS];
+    return (jvalue){.j = word->j};
+}
+
+static void run_upcall(const UpcallHandler *handler, UpcallFrame *frame) {
+    const Upcall *upcall = (const Upcall *)handler;
     const ForeignPlan *plan = upcall->plan;
     ENTER_VM(thread_env(current_thread ? current_thread : attach_until_exit()));
     const Object *target = deref(upcall->target);
-    _Alignas(16) char buffer[32];
-    Value arguments[MAX_ARGUMENT_SLOTS], returned = {0};
-    arguments[0] = object_value(target);
-    for (uint32_t i = 0; i < plan->move_count; i++) {
-        Move move = plan->moves[i];
-        arguments[1 + i] = move.place == PLACE_RESULTS
-                               ? long_value((intptr_t)buffer)
-                               : jni_to_value(move.type, *(jvalue *)parameters[parameter_of(plan, move.place)]);
+    _Alignas(16) Value results[4];
+    Value slots[MAX_ARGUMENT_SLOTS], *slot = slots;
+    *slot = object_value(target);
+    for (const Move *move = plan->moves; move < plan->moves + plan->move_count; move++) {
+        slot += type_slots(move->type);
+        *slot = move->place == PLACE_RESULTS ? long_value((intptr_t)results)
+                                             : jni_to_value(move->type, word_at(frame, move->place));
     }
+    // The Java code may free the plan.
+    bool has_two_results = plan->result_count == 2;
+    bool second_is_like_first = plan->result_is_float[0] == plan->result_is_float[1];
+    bool second_is_float = plan->result_is_float[1];
+    size_t second = second_result_offset(plan) / sizeof(Value);
+    Value returned;
     Method *entry =
         member_name_method(heap_load(heap_load(target, offsets.method_handle_form), offsets.lambda_form_entry));
     // The library deals with what the Java code throws, so this is an error of the VM such as a full stack.
-    if (!call_method(t, entry, arguments, &returned))
+    if (!call_method_with_slots(t, entry, slots, &returned))
         FATAL("an upcall ended with %s, which native code cannot handle", CLASS_NAME(object_class(exception_take(t))));
-    if (plan->result_count == 2) {
-        memcpy(result, buffer, sizeof(jvalue));
-        memcpy((jvalue *)result + 1, buffer + second_result_offset(plan), sizeof(jvalue));
-    } else if (plan->result_count == 1) {
-        memcpy(result, &returned, sizeof returned);
-    }
+    frame->integers[0] = frame->floats[0] = has_two_results ? results[0] : returned;
+    if (has_two_results)
+        (second_is_float ? frame->floats : frame->integers)[second_is_like_first] = results[second];
 }
 
 static uint32_t function_hash(const void *function) { return (uint32_t)((uintptr_t)function >> 3) * 0x9e3779b1U; }
 static bool has_function(const void *upcall, const void *function) {
-    return ((const Upcall *)upcall)->function == function;
+    return ((const Upcall *)upcall)->stub.start == function;
 }
 
-void *foreign_upcall_new(ForeignPlan *plan, const Object *method_handle) {
-    void *function;
-    Upcall *upcall = ffi_closure_alloc(sizeof *upcall, &function);
-    if (!upcall) {
+static bool make_stub(Upcall *upcall) {
+    LOCKED(&class_hierarchy_lock);
+    return foreign_stub_new(&upcall->handler, &upcall->stub);
+}
+
+const void *foreign_upcall_new(ForeignPlan *plan, const Object *method_handle) {
+    Upcall *upcall = memory_allocate(sizeof *upcall);
+    *upcall = (Upcall){.handler = {run_upcall}, .plan = plan};
+    if (!make_stub(upcall)) {
+        free(upcall);
         free(plan);
         return NULL;
     }
-    REQUIRE(ffi_prep_closure_loc(&upcall->closure, &plan->signature, run_upcall, upcall, function) == FFI_OK);
-    upcall->function = function;
-    upcall->plan = plan;
     upcall->target = global_handle_new(GLOBAL_STRONG, method_handle);
     LOCKED(&upcalls_lock);
-    table_add(&upcalls, function_hash(function), upcall);
-    return function;
+    table_add(&upcalls, function_hash(upcall->stub.start), upcall);
+    return upcall->stub.start;
 }
 
-bool foreign_upcall_free(void *function) {
+bool foreign_upcall_free(const void *function) {
     LOCKED(&upcalls_lock);
     Upcall *upcall = table_find(&upcalls, function_hash(function), has_function, function);
     TRY(upcall);
     table_remove(&upcalls, function_hash(function), upcall);
     global_handle_free(upcall->target);
+    mutex_lock(&class_hierarchy_lock);
+    code_cache_free(&upcall->stub);
+    mutex_unlock(&class_hierarchy_lock);
     free(upcall->plan);
-    ffi_closure_free(upcall);
+    free(upcall);
     return true;
 }

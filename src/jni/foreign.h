@@ -23,7 +23,7 @@ typedef struct {
     uint8_t type; // a BasicType
 } Move;
 
-// A plan is one block on the C heap. The caller fills in the first part, and then has it prepared.
+// A plan is one block on the C heap. The caller fills in the first part, and has a downcall's prepared.
 typedef struct {
     uint8_t result_type; // a BasicType; void if the result is in a buffer
     uint8_t result_count;
@@ -33,6 +33,7 @@ typedef struct {
     Move *moves;
 
     bool is_direct;
+    bool is_plain;        // the target, then integers for the registers in their order, and an integer result or none
     uint32_t float_count; // the floats that `signature` starts with. The integers and the stack follow
     ffi_cif signature;
     ffi_type result, *result_members[3], **parameters;
@@ -41,10 +42,10 @@ typedef struct {
 ForeignPlan *foreign_plan_new(uint32_t move_count);
 void foreign_plan_prepare(ForeignPlan *plan);
 
-// There is an argument for each move.
-void foreign_call(Thread *t, const ForeignPlan *plan, Arguments arguments, Value *result);
+// t->arguments has a word for each move.
+Value foreign_call(Thread *t, const ForeignPlan *plan);
 
 // A C function that calls the method handle, on any thread. It takes over the plan. NULL if there is no memory.
-void *foreign_upcall_new(ForeignPlan *plan, const Object *method_handle);
+const void *foreign_upcall_new(ForeignPlan *plan, const Object *method_handle);
 // False if the address is not that of an upcall.
-bool foreign_upcall_free(void *function);
+bool foreign_upcall_free(const void *function);

@@ -34,6 +34,21 @@ bool continuation_suspend(Thread *t, VirtualWaiter *waiter);
 // For yielding all that lies above and in `mount`. Never polls.
 PinReason continuation_pin_reason(const Thread *t, const Mount *mount);
 
-// A copy of the parked frames, for a MethodWalk; NULL if there are none. The caller frees it, and keeps the chunk
-// alive.
-Value *continuation_copy_frames(const Object *chunk);
+// The frames and monitors of one java.lang.Thread. A carrier's stack has two such parts.
+typedef struct {
+    MethodWalk walk;
+    const LockEntry *lock_base, *lock_top;
+} StackPart;
+
+// For these two, `thread` is the caller or is stopped. The second is false unless a virtual thread's frames are there.
+StackPart continuation_own_part(const Thread *thread);
+bool continuation_carried_part(const Thread *thread, StackPart *part);
+
+typedef struct {
+    StackPart part;
+    const VirtualWaiter *waiter; // or NULL
+} ParkedCopy;
+
+// False if no frames are parked. The caller frees part.walk.frame, and keeps the chunk alive. The copy's references are
+// good until the next poll.
+bool continuation_copy(const Object *chunk, ParkedCopy *copy);

@@ -4,6 +4,7 @@
 #include "jit/archived_code.h"
 #include "jit/replay.h"
 #include "runtime/compiled.h"
+#include "runtime/foreign_stubs.h"
 
 bool compile_at_first_call;
 
@@ -13,6 +14,7 @@ void compiled_start(UNUSED Thread *t) {}
 void compiled_method_is_hot(UNUSED Thread *t, UNUSED Method *method) {}
 void compiled_method_is_first_called(UNUSED Thread *t, UNUSED Method *method) {}
 bool compiled_enter_loop(UNUSED Thread *t, UNUSED Transfer *transfer) { return false; }
+bool foreign_stub_new(UNUSED const UpcallHandler *handler, UNUSED CodeSpace *stub) { return false; }
 
 // Archives hold classes and objects, and no code.
 uint64_t archived_code_environment(void) { return 0; }
