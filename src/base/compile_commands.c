@@ -3,6 +3,8 @@
 #include "base/log.h"
 #include <fnmatch.h>
 
+#define SEPARATORS "./:, \t"
+
 // Patterns and methods are both written java.lang.String.indexOf.
 typedef LIST_OF(const char *) Patterns;
 static Patterns excluded, only;
@@ -12,18 +14,24 @@ static Arena arena;
 static void add_pattern(Patterns *patterns, const char *written) {
     BUFFER(pattern);
     for (const char *at = written; *at && *at != '('; at++)
-        if (at[0] != ':' || at[1] != ':')
-            buffer_append_char(&pattern, strchr("/:, ", *at) ? '.' : *at);
+        if (!strchr(SEPARATORS, *at))
+            buffer_append_char(&pattern, *at);
+        else if (!strchr(SEPARATORS "(", at[1]))
+            buffer_append_char(&pattern, '.');
     LIST_PUSH_IN(&arena, *patterns, arena_copy(&arena, buffer_string(&pattern), pattern.length + 1));
 }
 
+static bool is_command(Text written, const char *name) {
+    return written.length == strlen(name) && strncasecmp(written.chars, name, written.length) == 0;
+}
+
 bool compile_commands_add(const char *command) {
-    Text name = {command, (uint32_t)strcspn(command, ", ")};
-    const char *pattern = command + name.length + strspn(command + name.length, ", ");
-    if (text_equals(name, TEXT("quiet")) || text_equals(name, TEXT("inline")) || text_equals(name, TEXT("dontinline")))
+    Text name = {command, (uint32_t)strcspn(command, ", \t")};
+    const char *pattern = command + name.length + strspn(command + name.length, ", \t");
+    if (is_command(name, "quiet") || is_command(name, "inline") || is_command(name, "dontinline"))
         return true;
-    bool excludes = text_equals(name, TEXT("exclude"));
-    if (!pattern[0] || (!excludes && !text_equals(name, TEXT("compileonly"))))
+    bool excludes = is_command(name, "exclude");
+    if (!pattern[0] || (!excludes && !is_command(name, "compileonly")))
         return log_error(
             "Cannot honour -XX:CompileCommand=%s: write exclude,CLASS::METHOD or compileonly,CLASS::METHOD.", command);
     add_pattern(excludes ? &excluded : &only, pattern);

@@ -18,6 +18,8 @@ void log_write(LogTopic topic, const char *format, ...) {
 }
 
 int log_print_list(FILE *stream, const char *format, va_list arguments) {
+    if (stream == stdout && options.output_to_stderr)
+        stream = stderr;
     if (options.vfprintf_hook)
         return options.vfprintf_hook(stream, format, arguments);
     int count = vfprintf(stream, format, arguments);

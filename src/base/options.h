@@ -1,4 +1,5 @@
-// options.h: every option of the VM, in one table. The values are fixed once the VM has started.
+// options.h: every option of the VM, in one table. The values are fixed once the VM has started, but for those
+// that tools/vm_flags.c lets a tool change.
 #pragma once
 
 #include "base/list.h"
@@ -24,6 +25,7 @@ typedef const char *OptionText; // -XX:Name=text
     X(Text, on_out_of_memory, "OnOutOfMemoryError", NULL, "A shell command to run then; %p is the process")          \
     X(Text, on_error, "OnError", NULL, "A shell command to run after a crash")                                       \
     X(Text, error_file, "ErrorFile", NULL, "Where the crash report goes, if not to standard error")                  \
+    X(Flag, create_core_dump, "CreateCoredumpOnCrash", true, "Abort after a crash, instead of exiting with 1")       \
     X(Flag, ignore_unrecognized, "IgnoreUnrecognizedVMOptions", false, "Skip unknown options")                       \
     X(Flag, print_flags, "PrintFlagsFinal", false, "Print every flag's value")                                       \
     X(Flag, print_flags_help, "PrintFlagsHelp", false, "Print these tables")                                         \
@@ -34,6 +36,7 @@ typedef const char *OptionText; // -XX:Name=text
     X(Number, thread_stack_kb, "ThreadStackSize", 1024, "A thread's stack in KB (-Xss)")                             \
     X(Number, gc_threads, "ParallelGCThreads", 0, "Collector threads; 0 follows the processors")                     \
     X(Flag, use_concurrent_gc, "UseShenandoahGC", false, "Use the concurrent collector")                             \
+    X(Flag, use_zgc, "UseZGC", false, "The same as UseShenandoahGC")                                                 \
     X(Text, concurrent_mode, "ShenandoahGCMode", "satb", "Its mode: satb or traversal")                              \
     X(Text, concurrent_heuristics, "ShenandoahGCHeuristics", "adaptive", "Stress: or aggressive")                    \
     X(Number, concurrent_threads, "ConcGCThreads", 0, "Its threads; 0 is a quarter of them all")                     \
@@ -55,9 +58,16 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, helpful_null_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null")                  \
     X(Number, max_trace_depth, "MaxJavaStackTraceDepth", 1024, "Frames kept in a stack trace")                       \
     X(Flag, reduce_signal_usage, "ReduceSignalUsage", false, "Leave shutdown signals alone (-Xrs)")                  \
+    X(Flag, check_jni, "CheckJNICalls", false, "Check each JNI call for misuse (-Xcheck:jni)")                       \
+    X(Flag, raise_file_limit, "MaxFDLimit", true, "Raise the limit on open files to the hard one")                   \
+    X(Flag, output_to_stderr, "DisplayVMOutputToStderr", false, "Print listings and thread dumps on standard error") \
+    X(Flag, print_concurrent_locks, "PrintConcurrentLocks", false, "List java.util.concurrent locks on SIGQUIT")     \
     X(Flag, dump_heap_when_full, "HeapDumpOnOutOfMemoryError", false, "Dump the heap at the first OutOfMemoryError") \
     X(Text, heap_dump_path, "HeapDumpPath", NULL, "The file or folder for that dump")                                \
+    X(Number, heap_dump_gzip_level, "HeapDumpGzipLevel", 0, "How hard to compress it, from 0 to 9")                  \
     X(Flag, disable_attach, "DisableAttachMechanism", false, "Refuse jcmd, jstack and jmap")                         \
+    X(Flag, start_attach_listener, "StartAttachListener", false, "Listen for those tools from the start")            \
+    X(Flag, allow_dynamic_agents, "EnableDynamicAgentLoading", true, "Let tools load agents into the running VM")    \
     X(Flag, use_perf_data, "UsePerfData", true, "Keep counters for jps and jstat")                                   \
     X(Flag, hide_perf_data, "PerfDisableSharedMem", false, "The same as switching UsePerfData off")                  \
     X(Flag, use_archives, "UseSharedSpaces", true, "Use and write archives (off: -Xshare:off)")                      \

@@ -19,7 +19,7 @@
 // The words stay for as long as the VM runs: options point into them.
 static Arena words_arena;
 
-static const char *join(const char *first, const char *second) {
+static char *join(const char *first, const char *second) {
     BUFFER(text);
     buffer_format(&text, "%s%s", first, second);
     return arena_copy(&words_arena, buffer_string(&text), text.length + 1);
@@ -38,6 +38,39 @@ static bool read_property(UNUSED const char *word, const char *rest) {
 static bool read_log(UNUSED const char *word, const char *rest) { return log_option_parse(rest); }
 
 static bool read_compile_command(UNUSED const char *word, const char *rest) { return compile_commands_add(rest); }
+
+// Files of options and of commands are UTF-8, which some editors start with a mark.
+static bool read_text_file(const char *path, char **text) {
+    BUFFER(contents);
+    if (!os_read_file(path, &contents))
+        return log_error("Cannot read the options file %s: %s.", path, strerror(errno));
+    if (strlen(buffer_string(&contents)) != contents.length)
+        return log_error("The options file %s has NUL bytes, as UTF-16 does. Save it as UTF-8.", path);
+    const char *after_byte_order_mark = option_after(buffer_string(&contents), "\xef\xbb\xbf");
+    *text = join(after_byte_order_mark ? after_byte_order_mark : buffer_string(&contents), "");
+    return true;
+}
+
+static bool read_compile_command_file(UNUSED const char *word, const char *path) {
+    char *rest = NULL;
+    TRY(read_text_file(path, &rest));
+    for (char *line; (line = strsep(&rest, "\r\n"));) {
+        line += strspn(line, " \t");
+        TRY(!line[0] || line[0] == '#' || compile_commands_add(line));
+    }
+    return true;
+}
+
+// -XX:MaxRAMFraction=4 is -XX:MaxRAMPercentage=25.
+static bool read_memory_fraction(const char *word, const char *rest) {
+    size_t parts;
+    if (!option_parse_size(rest, &parts) || parts == 0)
+        return log_error("Invalid option %s: '%s' is not a whole number above 0.", word, rest);
+    const char *name = word + strlen("-XX:");
+    BUFFER(setting);
+    buffer_format(&setting, "%.*sPercentage=%zue-4", (int)(strstr(name, "Fraction") - name), name, 1000000 / parts);
+    return flags_set(join(buffer_string(&setting), ""), word);
+}
 
 static bool read_agent(const char *word, UNUSED const char *rest) {
     LIST_PUSH(options.agents, word);
@@ -150,6 +183,12 @@ static const struct OptionRow {
     {"-XX:AOTCache=", PREFIX, .means = "-XX:SharedDynamicArchiveFile="},
     {"-XX:AOTCacheOutput=", PREFIX, .means = "-XX:ArchiveClassesAtExit="},
     {"-XX:CompileCommand=", PREFIX, .read = read_compile_command},
+    {"-XX:CompileCommandFile=", PREFIX, .read = read_compile_command_file},
+    {"-XX:MaxRAMFraction=", PREFIX, .read = read_memory_fraction},
+    {"-XX:InitialRAMFraction=", PREFIX, .read = read_memory_fraction},
+    {"-XX:AOTMode=auto", EXACT, .means = "-Xshare:auto"},
+    {"-XX:AOTMode=on", EXACT, .means = "-Xshare:on"},
+    {"-XX:AOTMode=off", EXACT, .means = "-Xshare:off"},
     {"-XX:VMOptionsFile=", PREFIX}, // its words follow it
     {"-XX:", PREFIX, .read = read_flag},
     {"-ea", OPTIONAL_LIST, .read = read_assertions},
@@ -174,7 +213,7 @@ static const struct OptionRow {
     {"-Xdebug", EXACT},
     {"-Xnoagent", EXACT},
     {"-Xnoclassgc", EXACT, .means = "-XX:-ClassUnloading"},
-    {"-Xcheck:jni", PREFIX, .missing = MISSING_JNI_CHECKS},
+    {"-Xcheck:jni", EXACT, .means = "-XX:+CheckJNICalls"},
     {"-agentlib:jdwp", PREFIX, .missing = MISSING_DEBUGGERS},
     {"-Xrun", PREFIX, .missing = MISSING_DEBUGGERS},
     {"-javaagent:", PREFIX, .read = read_java_agent},
@@ -224,14 +263,9 @@ static bool split(Text text, const char *source, WordList *words) {
 }
 
 static bool add_options_file(const char *path, WordList *words) {
-    BUFFER(contents);
-    if (!os_read_file(path, &contents))
-        return log_error("Cannot read the options file %s: %s.", path, strerror(errno));
-    if (strlen(buffer_string(&contents)) != contents.length)
-        return log_error("The options file %s has NUL bytes, as UTF-16 does. Save it as UTF-8.", path);
-    const char *after_byte_order_mark = option_after(buffer_string(&contents), "\xef\xbb\xbf");
+    char *text = NULL;
     uint32_t first = words->count;
-    TRY(split(after_byte_order_mark ? text_of(after_byte_order_mark) : buffer_text(&contents), path, words));
+    TRY(read_text_file(path, &text) && split(text_of(text), path, words));
     for (uint32_t i = first; i < words->count; i++)
         if (option_after(words->items[i], "-XX:VMOptionsFile="))
             return log_error("The options file %s names another one, which is not allowed.", path);
@@ -318,6 +352,7 @@ bool arguments_parse(const JavaVMInitArgs *arguments) {
     options.use_compiler = false;
     options.use_interpreter = true;
 #endif
+    options.use_concurrent_gc |= options.use_zgc;
     TRY(properties_finish() && log_outputs_open());
     return true;
 }

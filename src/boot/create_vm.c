@@ -13,6 +13,7 @@
 #include "jit/archived_code.h"
 #include "jni/env.h"
 #include "model/layout.h"
+#include "os/machine.h"
 #include "runtime/boot_path.h"
 #include "runtime/call.h"
 #include "runtime/compiled.h"
@@ -48,6 +49,8 @@ static void describe_exception(Thread *t, Buffer *error) {
 static Thread *start(Buffer *error) {
     if (options.dump_base)
         training_set_options();
+    if (options.raise_file_limit)
+        os_raise_file_limit();
     signals_setup();
     metaspace_setup();
     class_tables_setup();

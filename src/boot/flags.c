@@ -4,6 +4,7 @@
 #include "boot/foreign_flags.h"
 #include "boot/option_words.h"
 #include "gc/heap.h"
+#include "tools/vm_flags.h"
 #include <inttypes.h>
 
 typedef enum { KIND_Flag, KIND_Number, KIND_Size, KIND_Percent, KIND_Text } FlagKind;
@@ -36,17 +37,21 @@ static Flag *find_flag(Text name) {
     return NULL;
 }
 
-static const ForeignFlags *find_foreign(Text name) {
-    for (const ForeignFlags *group = foreign_flags; group->names; group++)
-        for (const char *const *known = group->names; *known; known++)
-            if (text_equals(text_of(*known), name))
-                return group;
+// The table writes a flag that takes a value as "Name=".
+static Text foreign_name(const char *entry) { return (Text){entry, (uint32_t)strcspn(entry, "=")}; }
+
+static const char *find_foreign(Text name, const ForeignFlags **group) {
+    for (*group = foreign_flags; (*group)->names; ++*group)
+        for (const char *const *entry = (*group)->names; *entry; entry++)
+            if (text_equals(foreign_name(*entry), name))
+                return *entry;
+    *group = NULL;
     return NULL;
 }
 
 static bool takes_value(Text name) {
     const Flag *flag = find_flag(name);
-    return flag ? flag->kind != KIND_Flag : find_foreign(name)->takes_value;
+    return flag ? flag->kind != KIND_Flag : strchr(find_foreign(name, &(const ForeignFlags *){NULL}), '=') != NULL;
 }
 
 static bool report_unknown(Text name, char sign) {
@@ -59,8 +64,8 @@ static bool report_unknown(Text name, char sign) {
     BUFFER(hint);
     if (!nearest.name)
         buffer_format(&hint, "-XX:+PrintFlagsHelp lists them all.");
-    else if (takes_value(text_of(nearest.name)))
-        buffer_format(&hint, "Did you mean -XX:%s=VALUE?", nearest.name);
+    else if (takes_value(foreign_name(nearest.name)))
+        buffer_format(&hint, "Did you mean -XX:%.*s=VALUE?", TEXT_ARGS(foreign_name(nearest.name)));
     else
         buffer_format(&hint, "Did you mean -XX:%c%s?", sign ? sign : '+', nearest.name);
     return log_error("Unrecognized VM option '%.*s'. %s", TEXT_ARGS(name), buffer_string(&hint));
@@ -100,11 +105,14 @@ bool flags_set(const char *setting, const char *spelling) {
     Text name = {setting, (uint32_t)strcspn(setting, "=:")};
     const char *value = setting[name.length] ? setting + name.length + 1 : NULL;
     Flag *flag = find_flag(name);
-    const ForeignFlags *foreign = flag ? NULL : find_foreign(name);
-    if (!flag && !foreign)
+    const ForeignFlags *foreign = NULL;
+    if (!flag && !find_foreign(name, &foreign))
         return options.ignore_unrecognized || report_unknown(name, sign);
-    if (foreign && foreign->missing && sign != '-' && !(value && strcmp(value, "off") == 0))
-        return flags_refuse(spelling, foreign->missing);
+    if (foreign && foreign->missing && sign != '-' && !(value && strcmp(value, "off") == 0)) {
+        if (foreign->treatment == FOREIGN_REFUSED)
+            return flags_refuse(spelling, foreign->missing);
+        log_error("Tamp warning: ignoring %s, since Tamp does not support %s.", spelling, foreign->missing);
+    }
 
     if (takes_value(name) && (sign || !value))
         return log_error("Invalid option %s: write -XX:%.*s=VALUE.", spelling, TEXT_ARGS(name));
@@ -176,12 +184,20 @@ static void print_foreign_help(void) {
     log_print(stdout, "| HotSpot's flags | On Tamp |\n|---|---|\n");
     for (const ForeignFlags *group = foreign_flags; group->names; group++) {
         for (const char *const *name = group->names; *name; name++)
-            log_print(stdout, "%s `%s`", name == group->names ? "|" : ",", *name);
+            log_print(stdout, "%s `%.*s`", name == group->names ? "|" : ",", TEXT_ARGS(foreign_name(*name)));
         if (group->missing)
-            log_print(stdout, " | Refused: no support for %s |\n", group->missing);
+            log_print(stdout, " | %s: no support for %s |\n",
+                      group->treatment == FOREIGN_REFUSED ? "Refused" : "Ignored, with a warning", group->missing);
         else
             log_print(stdout, " | Accepted, with no effect |\n");
     }
+}
+
+// Start scripts, such as Elasticsearch's, read HotSpot's flags from this listing too.
+static void print_final_flags(void) {
+    print_flags("[Global flags]\n", print_value_row, "");
+#define AS_VALUE_ROW(type, name, value) print_value_row(&(Flag){name, &(Option##type){value}, .kind = KIND_##type});
+    FIXED_FLAGS(AS_VALUE_ROW)
 }
 
 void flags_print_requested(void) {
@@ -189,7 +205,7 @@ void flags_print_requested(void) {
     if (options.print_given_flags)
         print_flags("", print_if_given, "\n");
     if (options.print_flags)
-        print_flags("[Global flags]\n", print_value_row, "");
+        print_final_flags();
     if (options.print_flags_help) {
         print_flags("| Flag | Default | Meaning |\n|---|---|---|\n", print_help_row, "\n");
         print_foreign_help();

@@ -4,15 +4,17 @@
 #include "base/base.h"
 
 typedef struct {
-    bool takes_value;
-    // What the flags would need, or NULL if they only tune something that Tamp does in its own way.
-    // Giving such a flag a value, or switching it on, is an error.
-    const char *missing;
-    const char *const *names; // ends in NULL
+    // What happens when one is switched on or given a value.
+    enum {
+        FOREIGN_ACCEPTED, // it only tunes something that Tamp does in its own way
+        FOREIGN_WARNED,   // the program runs as well without it
+        FOREIGN_REFUSED,
+    } treatment;
+    const char *missing;      // what the flags would need; NULL if they are accepted
+    const char *const *names; // "Name", or "Name=" if it takes a value. Ends in NULL
 } ForeignFlags;
 
 // Ends in an entry with no names.
 extern const ForeignFlags foreign_flags[];
 
 #define MISSING_DEBUGGERS "debuggers"
-#define MISSING_JNI_CHECKS "checked JNI calls"

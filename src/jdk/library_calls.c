@@ -3,6 +3,7 @@
 #include "code/frame.h"
 #include "gc/barrier.h"
 #include "jdk/library_fields.h"
+#include "jdk/thread_dump.h"
 #include "runtime/call.h"
 #include "runtime/loading.h"
 #include "runtime/strings.h"
@@ -61,4 +62,9 @@ bool library_read_direct_buffer(const Object *buffer, void **address, int32_t *c
     *address = OBJECT_FIELD(void *, buffer, FIELD_OFFSET(root, "address"));
     *capacity = OBJECT_FIELD(int32_t, buffer, FIELD_OFFSET(root, "capacity"));
     return true;
+}
+
+void library_append_stack(Buffer *out, const Thread *t) {
+    for (MethodWalk walk = method_walk(t); method_walk_next(&walk);)
+        thread_dump_append_frame(out, walk.method, walk.bci);
 }

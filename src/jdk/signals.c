@@ -42,7 +42,7 @@ JVM_EXPORT(jboolean, JVM_RaiseSignal, jint signal) {
 
 static void print_thread_dump(Thread *t) {
     BUFFER(dump);
-    thread_dump_append(t, &dump, false);
+    thread_dump_append(t, &dump, options.print_concurrent_locks);
     thread_enter_safe(t);
     log_print(stdout, "%s", buffer_string(&dump));
     thread_leave_safe(t);

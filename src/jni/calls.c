@@ -8,22 +8,16 @@
 
 typedef enum { CALL_VIRTUAL, CALL_NONVIRTUAL, CALL_STATIC, CALL_NEW } CallKind;
 
-// One of the two is set.
-typedef struct {
-    const jvalue *array;
-    va_list *list;
-} NativeArguments;
-
 // NOLINTBEGIN(clang-analyzer-valist.Uninitialized): the list is started by the function that native code called
-static Value next_argument(NativeArguments *source, BasicType type) {
+jvalue jni_next_argument(NativeArguments *source, BasicType type) {
     if (!source->list)
-        return jni_to_value(type, *source->array++);
+        return *source->array++;
     switch (type) {
-    case TYPE_REFERENCE: return object_value(jni_object(va_arg(*source->list, jobject)));
-    case TYPE_LONG: return long_value(va_arg(*source->list, jlong));
-    case TYPE_DOUBLE: return (Value){.d = va_arg(*source->list, double)};
-    case TYPE_FLOAT: return jni_to_value(type, (jvalue){.f = (float)va_arg(*source->list, double)});
-    default: return jni_to_value(type, (jvalue){.i = va_arg(*source->list, int)});
+    case TYPE_REFERENCE: return (jvalue){.l = va_arg(*source->list, jobject)};
+    case TYPE_LONG: return (jvalue){.j = va_arg(*source->list, jlong)};
+    case TYPE_DOUBLE: return (jvalue){.d = va_arg(*source->list, double)};
+    case TYPE_FLOAT: return (jvalue){.f = (float)va_arg(*source->list, double)};
+    default: return (jvalue){.i = va_arg(*source->list, int)};
     }
 }
 // NOLINTEND(clang-analyzer-valist.Uninitialized)
@@ -41,7 +35,7 @@ static bool invoke(Thread *t, CallKind kind, Handle receiver, Method *method, Na
         arguments[count++] = object_value(deref(receiver));
     }
     for (Parameters p = parameters_of(symbol_text(method->descriptor)); parameters_next(&p);)
-        arguments[count++] = next_argument(&source, p.type);
+        arguments[count++] = jni_to_value(p.type, jni_next_argument(&source, p.type));
     return call_method(t, method, arguments, result);
 }
 

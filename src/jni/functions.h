@@ -50,6 +50,13 @@ static inline void jni_restore_exception(const SetAside *aside) {
     ENTER_VM(env);            \
     ON_SCOPE_EXIT(jni_restore_exception) UNUSED SetAside aside = jni_set_exception_aside(t)
 
+// The arguments of a call from native code. One of the two is set.
+typedef struct {
+    const jvalue *array;
+    va_list *list;
+} NativeArguments;
+jvalue jni_next_argument(NativeArguments *source, BasicType type);
+
 // Frees what PushLocalFrame saved and native code never popped.
 void jni_drop_pushed_frames(Thread *t);
 

@@ -1,7 +1,7 @@
 // The JavaVM, attaching threads to it, and putting the function table together.
 #include "base/options.h"
 #include "jni/binding.h"
-#include "jni/functions.h"
+#include "jni/checks.h"
 #include "runtime/java_thread.h"
 #include "runtime/lifecycle.h"
 #include "runtime/throw.h"
@@ -101,6 +101,8 @@ bool jni_setup(Buffer *error) {
     jni_install_objects(&functions.named);
     jni_install_references(&functions.named);
     jni_install_strings(&functions.named);
+    if (options.check_jni)
+        jni_install_checks(&functions);
     java_thread_jni_functions = &functions.named;
     return binding_open_java_library(error);
 }

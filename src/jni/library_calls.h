@@ -12,3 +12,6 @@ Loader *library_context_loader(Thread *t);
 Object *library_new_direct_buffer(Thread *t, void *address, int32_t capacity);
 // False for anything but a direct buffer. Never polls.
 bool library_read_direct_buffer(const Object *buffer, void **address, int32_t *capacity);
+
+// The thread's frames, as in a thread dump. Never polls.
+void library_append_stack(Buffer *out, const Thread *t);

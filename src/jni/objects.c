@@ -1,8 +1,7 @@
 // Objects, their monitors, and exceptions.
 #include "runtime/objects.h"
-#include "code/frame.h"
 #include "gc/barrier.h"
-#include "jni/functions.h"
+#include "jni/checks.h"
 #include "runtime/call.h"
 #include "runtime/java_thread.h"
 #include "runtime/monitor.h"
@@ -95,11 +94,7 @@ static void JNICALL describe_exception(JNIEnv *env) {
 
 static void JNICALL fatal_error(JNIEnv *env, const char *message) {
     ENTER_VM(env);
-    printf("FATAL ERROR in native method: %s\n", message);
-    for (MethodWalk walk = method_walk(t); method_walk_next(&walk);)
-        printf("\tat %s.%s\n", CLASS_NAME(walk.method->holder), walk.method->name->chars);
-    fflush(stdout);
-    abort();
+    jni_fail(t, "%s", message);
 }
 
 void jni_install_objects(JniTable *table) {

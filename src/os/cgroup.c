@@ -1,4 +1,5 @@
 #include "os/cgroup.h"
+#include "base/list.h"
 #include "os/file.h"
 #include <stdlib.h>
 
@@ -46,40 +47,115 @@ static void read_v1_cpu(const char *group, CgroupLimits *limits) {
         limit_processors(limits, quota, read_numbers(group, "cpu.cfs_period_us").first);
 }
 
-// A container often sees the host's path but has its own group mounted at the root, where this walk ends.
-static void read_ancestors(const char *mounts, const char *controller, const char *path, GroupReader *read,
-                           CgroupLimits *limits) {
+static bool has_item(const char *list, const char *item) {
+    for (size_t length = strlen(item); list; list = strchr(list, ',') ? strchr(list, ',') + 1 : NULL)
+        if (strncmp(list, item, length) == 0 && (list[length] == ',' || list[length] == '\0'))
+            return true;
+    return false;
+}
+
+// Version 2 has one hierarchy, and names no controller.
+static const struct Hierarchy {
+    const char *file_system, *controller;
+    GroupReader *read;
+} hierarchies[] = {{"cgroup2", "", read_unified}, {"cgroup", "memory", read_v1_memory}, {"cgroup", "cpu", read_v1_cpu}};
+
+typedef struct {
+    const char *root, *point; // the group that is mounted, and where
+    const char *file_system, *options;
+} Mount;
+
+// The kernel writes a space in a path as \040.
+static const char *unescape(char *path) {
+    char *out = path;
+    for (const char *at = path; *at; at++) {
+        bool is_escape = at[0] == '\\' && strspn(at + 1, "01234567") >= 3;
+        *out++ = (char)(is_escape ? (at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0') : *at);
+        at += is_escape ? 3 : 0;
+    }
+    *out = '\0';
+    return path;
+}
+
+// ID PARENT DEVICE ROOT POINT OPTIONS [TAG...] - FILE_SYSTEM SOURCE OPTIONS
+static bool parse_mount(char *line, Mount *mount) {
+    char *tail = strstr(line, " - cgroup"), *fields[5];
+    TRY(tail);
+    *tail = '\0';
+    tail += strlen(" - ");
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        TRY(fields[i] = strsep(&line, " "));
+    const char *file_system = strsep(&tail, " ");
+    strsep(&tail, " ");
+    *mount = (Mount){unescape(fields[3]), unescape(fields[4]), file_system, tail};
+    return true;
+}
+
+// What follows the mounted group in the path, or NULL if the path lies elsewhere.
+static const char *path_in_mount(const Mount *mount, const char *path) {
+    size_t length = strcmp(mount->root, "/") == 0 ? 0 : strlen(mount->root);
+    TRY_OR_NULL(strncmp(path, mount->root, length) == 0 && (path[length] == '/' || path[length] == '\0'));
+    return strncmp(path + length, "/..", strlen("/..")) == 0 ? NULL : strcmp(path, "/") == 0 ? "" : path + length;
+}
+
+// A hierarchy may be mounted several times. The best mount shows most of the groups around the process.
+static size_t mount_merit(const Mount *mount, const char *path) {
+    const char *below = path_in_mount(mount, path);
+    return below ? strlen(below) + 1 : 0;
+}
+
+// A container that is told another path than its mount's has only the mounted group to go by.
+static void read_ancestors(const Mount *mount, const char *path, GroupReader *read, CgroupLimits *limits) {
+    const char *below = path_in_mount(mount, path);
     BUFFER(group);
-    buffer_format(&group, "%s/%s", mounts, controller);
-    size_t root_length = group.length;
-    if (strcmp(path, "/") != 0)
-        buffer_append(&group, text_of(path));
+    buffer_format(&group, "%s%s", mount->point, below ? below : "");
     for (;;) {
         read(buffer_string(&group), limits);
-        const char *slash = strrchr(group.chars + root_length, '/');
+        const char *slash = strrchr(group.chars + strlen(mount->point), '/');
         if (!slash)
             return;
         group.length = (size_t)(slash - group.chars);
     }
 }
 
-CgroupLimits cgroup_read_limits(const char *membership, const char *mounts) {
-    CgroupLimits limits = {SIZE_MAX, UINT32_MAX};
-    BUFFER(contents);
-    if (!os_read_file(membership, &contents))
-        return limits;
-    // Each line is ID:CONTROLLERS:PATH, and version 2 names no controller.
-    for (char *rest = contents.chars, *path; (path = strsep(&rest, "\n"));) {
-        strsep(&path, ":");
-        char *controllers = strsep(&path, ":");
-        for (const char *name; path && (name = strsep(&controllers, ","));) {
-            if (name[0] == '\0')
-                read_ancestors(mounts, name, path, read_unified, &limits);
-            else if (strcmp(name, "memory") == 0)
-                read_ancestors(mounts, name, path, read_v1_memory, &limits);
-            else if (strcmp(name, "cpu") == 0)
-                read_ancestors(mounts, name, path, read_v1_cpu, &limits);
-        }
+// Each line is ID:CONTROLLERS:PATH.
+static void find_groups(char *membership, const char *paths[COUNT_OF(hierarchies)]) {
+    for (char *line; (line = strsep(&membership, "\n"));) {
+        strsep(&line, ":");
+        const char *controllers = strsep(&line, ":");
+        for (size_t i = 0; line && i < COUNT_OF(hierarchies); i++)
+            if (has_item(controllers, hierarchies[i].controller))
+                paths[i] = line;
     }
+}
+
+static bool holds(const Mount *mount, const struct Hierarchy *hierarchy) {
+    return strcmp(mount->file_system, hierarchy->file_system) == 0 &&
+           (!hierarchy->controller[0] || has_item(mount->options, hierarchy->controller));
+}
+
+CgroupLimits cgroup_read_limits(const char *membership_path, const char *mounts_path) {
+    CgroupLimits limits = {SIZE_MAX, UINT32_MAX};
+    BUFFER(membership);
+    BUFFER(mounts);
+    if (!os_read_file(membership_path, &membership) || !os_read_file(mounts_path, &mounts))
+        return limits;
+    const char *paths[COUNT_OF(hierarchies)] = {0};
+    find_groups(membership.chars, paths);
+    LIST_OF(Mount) found = {0};
+    for (char *rest = mounts.chars, *line; (line = strsep(&rest, "\n"));) {
+        Mount mount;
+        if (parse_mount(line, &mount))
+            LIST_PUSH(found, mount);
+    }
+    for (size_t i = 0; i < COUNT_OF(hierarchies); i++) {
+        const Mount *best = NULL;
+        for (const Mount *mount = found.items; paths[i] && mount < found.items + found.count; mount++)
+            if (holds(mount, &hierarchies[i]) && (!best || mount_merit(mount, paths[i]) > mount_merit(best, paths[i])))
+                best = mount;
+        if (best)
+            read_ancestors(best, paths[i], hierarchies[i].read, &limits);
+    }
+    LIST_FREE(found);
     return limits;
 }

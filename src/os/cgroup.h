@@ -8,5 +8,5 @@ typedef struct {
     uint32_t processors; // the CPU quota rounded up, or UINT32_MAX
 } CgroupLimits;
 
-// `membership` is a file like /proc/self/cgroup, and `mounts` a folder like /sys/fs/cgroup.
-CgroupLimits cgroup_read_limits(const char *membership, const char *mounts);
+// The paths name files like /proc/self/cgroup and /proc/self/mountinfo.
+CgroupLimits cgroup_read_limits(const char *membership_path, const char *mounts_path);

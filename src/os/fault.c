@@ -29,7 +29,14 @@ static _Thread_local sigjmp_buf *guarded_access;
 #error "Say where this processor's signal context keeps the program counter and the stack pointer."
 #endif
 
+// If the JDK's libjsig is preloaded, it keeps later handlers from replacing the VM's, and gives them out here.
+static struct sigaction *(*saved_by_jsig)(int signal);
+
+static void tell_jsig(const char *function) { ((void (*)(void))dlsym(RTLD_DEFAULT, function))(); }
+
 static bool pass_on(const struct sigaction *previous, int signal, siginfo_t *info, void *context) {
+    if (saved_by_jsig && saved_by_jsig(signal))
+        previous = saved_by_jsig(signal);
     if (previous->sa_handler == SIG_DFL || previous->sa_handler == SIG_IGN)
         return false;
     if (previous->sa_flags & SA_SIGINFO)
@@ -66,8 +73,13 @@ void os_faults_setup(void (*report)(const Fault *fault)) {
     reporter = report;
     // SA_NODEFER leaves the signal mask alone, so that jumping out of the handler needs no system call.
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
+    saved_by_jsig = dlsym(RTLD_DEFAULT, "JVM_get_signal_action");
+    if (saved_by_jsig)
+        tell_jsig("JVM_begin_signal_setting");
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         sigaction(kinds[i].signal, &action, &kinds[i].previous);
+    if (saved_by_jsig)
+        tell_jsig("JVM_end_signal_setting");
 }
 
 void os_faults_unblock(void) {

@@ -3,6 +3,7 @@
 #include "os/cgroup.h"
 #include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -12,7 +13,7 @@ static int64_t loaded_at;
 
 static void read_container_limits(void) {
     if (options.use_container_support)
-        container = cgroup_read_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+        container = cgroup_read_limits("/proc/self/cgroup", "/proc/self/mountinfo");
 }
 
 static CgroupLimits container_limits(void) {
@@ -36,6 +37,12 @@ size_t os_memory_limit(void) {
         return options.max_ram;
     size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize(), limit = container_limits().memory;
     return MIN(physical, limit);
+}
+
+void os_raise_file_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
 const char *os_host_name(void) {

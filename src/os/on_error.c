@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -76,4 +77,6 @@ void on_error_end_report(void) {
     if (saved_stderr >= 0)
         dup2(saved_stderr, STDERR_FILENO);
     run_command(options.on_error);
+    if (!options.create_core_dump)
+        _exit(EXIT_FAILURE);
 }

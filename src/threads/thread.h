@@ -31,6 +31,7 @@ typedef struct LocalFrame {
     Ref *base;                // NULL at the bottom of an attached thread
     Ref *lowest_hole;         // no deleted slot lies below it
     uint32_t holes;           // deleted slots, to be used again
+    bool owes_exception_test; // see jni/checks.h
     struct LocalFrame *outer; // what PushLocalFrame saved, on the C heap
 } LocalFrame;
 

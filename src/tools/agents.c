@@ -8,8 +8,6 @@
 #include "runtime/throw.h"
 #include "tools/jvmti.h"
 
-#define JAVA_AGENT_LIBRARY "instrument"
-
 typedef jint JNICALL AgentEntry(JavaVM *vm, char *settings, void *reserved);
 
 static LIST_OF(void *) libraries;
@@ -91,11 +89,15 @@ static bool load_module(Thread *t, const char *module) {
     return deref(name) && call_static(t, modules, "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", NULL, name);
 }
 
-bool agent_call_jmx(Thread *t, const char *method) {
+bool agent_call_jmx(Thread *t, const char *method, const char *settings) {
     HANDLE_SCOPE(t);
     TRY(load_module(t, "jdk.management.agent"));
     Class *agent = class_load_system(t, "jdk/internal/agent/Agent");
-    return agent && call_static(t, agent, method, "()V", NULL);
+    TRY(agent);
+    if (!settings)
+        return call_static(t, agent, method, "()V", NULL);
+    Handle text = handle_new(t, string_new(t, text_of(settings)));
+    return deref(text) && call_static(t, agent, method, "(Ljava/lang/String;)V", NULL, text);
 }
 
 bool agents_start(Thread *t) {
@@ -104,12 +106,16 @@ bool agents_start(Thread *t) {
     jvmti_enter_phase(t, JVMTI_PHASE_LIVE);
     for (uint32_t i = 0; i < options.properties.count; i++)
         if (text_starts_with(text_of(options.properties.items[i].key), TEXT("com.sun.management")))
-            return agent_call_jmx(t, "startAgent");
+            return agent_call_jmx(t, "startAgent", NULL);
     return true;
 }
 
 bool agent_attach(Thread *t, const char *library_name, bool is_path, const char *settings, Buffer *out) {
     HANDLE_SCOPE(t);
+    if (!options.allow_dynamic_agents)
+        return throw_new(
+            t, UNSUPPORTED_OPERATION_EXCEPTION,
+            "Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.");
     if (strcmp(library_name, JAVA_AGENT_LIBRARY) == 0)
         TRY(load_module(t, "java.instrument"));
     BUFFER(error);

@@ -12,6 +12,7 @@
 #include "tools/commands.h"
 #include "tools/monitoring.h"
 #include "tools/vm_flags.h"
+#include <errno.h>
 
 #define THREAD_NAME "Attach Listener"
 enum { VERSION, OPERATION, FIRST_ARGUMENT, SECOND_ARGUMENT, THIRD_ARGUMENT, PART_COUNT };
@@ -39,8 +40,8 @@ static bool append_command_line(Buffer *line, const char *const parts[PART_COUNT
     else if (strcmp(operation, "inspectheap") == 0)
         buffer_format(line, "GC.class_histogram %s", strcmp(first, "-all") == 0 ? first : "");
     else if (strcmp(operation, "dumpheap") == 0)
-        buffer_format(line, "GC.heap_dump %s %c%s%c", strcmp(parts[SECOND_ARGUMENT], "-all") == 0 ? "-all" : "", quote,
-                      first, quote);
+        buffer_format(line, "GC.heap_dump %s %c%s%c %s%s", strcmp(parts[SECOND_ARGUMENT], "-all") == 0 ? "-all" : "",
+                      quote, first, quote, parts[THIRD_ARGUMENT][0] ? "-gz=" : "", parts[THIRD_ARGUMENT]);
     else if (strcmp(operation, "properties") == 0)
         buffer_format(line, "VM.system_properties");
     else
@@ -48,17 +49,33 @@ static bool append_command_line(Buffer *line, const char *const parts[PART_COUNT
     return true;
 }
 
+// jmap -histo:file=PATH
+static bool move_to_file(Thread *t, const char *path, Buffer *out) {
+    FILE *file = fopen(path, "wxe");
+    bool is_written = file && fputs(buffer_string(out), file) >= 0;
+    out->length = 0;
+    if (!file || fclose(file) != 0 || !is_written)
+        return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "Cannot write %s: %s", path, strerror(errno));
+    buffer_format(out, "Heap inspection file created: %s\n", path);
+    return true;
+}
+
 static bool perform(Thread *t, const char *const parts[PART_COUNT], Buffer *out) {
     HANDLE_SCOPE(t);
     TRY(java_thread_become_service(t, THREAD_NAME));
     BUFFER(line);
-    if (append_command_line(&line, parts))
-        return command_run(t, buffer_string(&line), out);
+    if (append_command_line(&line, parts)) {
+        bool wants_file = strcmp(parts[OPERATION], "inspectheap") == 0 && parts[SECOND_ARGUMENT][0];
+        return command_run(t, buffer_string(&line), out) &&
+               (!wants_file || move_to_file(t, parts[SECOND_ARGUMENT], out));
+    }
     if (strcmp(parts[OPERATION], "load") == 0)
         return agent_attach(t, parts[FIRST_ARGUMENT], strcmp(parts[SECOND_ARGUMENT], "true") == 0,
                             parts[THIRD_ARGUMENT], out);
     if (strcmp(parts[OPERATION], "agentProperties") == 0)
         return command_append_properties(t, "serializeAgentPropertiesToByteArray", out);
+    if (strcmp(parts[OPERATION], "setflag") == 0)
+        return vm_flag_set(t, parts[FIRST_ARGUMENT], parts[SECOND_ARGUMENT]);
     if (strcmp(parts[OPERATION], "printflag") != 0)
         return throw_new(t, UNSUPPORTED_OPERATION_EXCEPTION, "Tamp does not support the operation '%s'",
                          parts[OPERATION]);
@@ -108,12 +125,16 @@ static void run_listener(UNUSED void *argument) {
     java_thread_exit(t);
 }
 
+static bool start_listener(void) { return os_thread_start(THREAD_NAME, thread_os_stack_bytes(0), run_listener, NULL); }
+
 // A tool asks only if it finds no socket, so there is none yet or a cleaner of /tmp has removed it.
-static bool start_listener_if_asked(void) {
-    return os_attach_is_requested() && os_thread_start(THREAD_NAME, thread_os_stack_bytes(0), run_listener, NULL);
-}
+static bool start_listener_if_asked(void) { return os_attach_is_requested() && start_listener(); }
 
 void attach_setup(void) {
-    if (!options.disable_attach)
-        signals_quit_filter = start_listener_if_asked;
+    if (options.disable_attach)
+        return;
+    signals_quit_filter = start_listener_if_asked;
+    // Under -Xrs, the signal by which a tool asks would end the process.
+    if (options.start_attach_listener || options.reduce_signal_usage)
+        start_listener();
 }

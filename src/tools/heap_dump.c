@@ -20,6 +20,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
+#include <zlib.h>
 
 enum { RECORD_TEXT = 1, RECORD_CLASS, RECORD_FRAME = 4, RECORD_TRACE, RECORD_SEGMENT = 0x1c, RECORD_END = 0x2c };
 enum {
@@ -291,27 +292,68 @@ static void write_dump(Dump *dump) {
     begin_record(dump, RECORD_END, 0);
 }
 
-int64_t heap_dump_write(Thread *t, const char *path, bool only_live) {
-    // The heap may hold secrets, so only the owner may read the file.
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    TRY_OR(descriptor >= 0, -1);
-    Dump dump = {.file = fdopen(descriptor, "w")};
-    REQUIRE(dump.file);
+static bool write_plain(Thread *t, FILE *file, bool only_live) {
+    Dump dump = {.file = file};
     if (only_live)
         heap_collect(t);
     safepoint_begin(t);
     write_dump(&dump);
     safepoint_end(t);
     table_free(&dump.written_names);
-    bool has_failed = ferror(dump.file);
-    return fclose(dump.file) != 0 || has_failed ? -1 : (int64_t)dump.position;
+    return fflush(file) == 0 && !ferror(file);
 }
 
-void heap_dump_write_telling(Thread *t, const char *path, bool only_live, Buffer *out) {
-    buffer_format(out, "Dumping heap to %s ...\n", path);
-    int64_t start = os_monotonic_nanos(), size = heap_dump_write(t, path, only_live);
+static bool compress_into(int descriptor, FILE *plain, int64_t level) {
+    gzFile packed = gzdopen(dup(descriptor), (char[]){'w', 'b', (char)('0' + MIN(level, 9)), '\0'});
+    TRY(packed);
+    char block[BUFSIZ];
+    rewind(plain);
+    bool is_written = true;
+    for (size_t count; is_written && (count = fread(block, 1, sizeof block, plain)) > 0;)
+        is_written = gzwrite(packed, block, (unsigned)count) > 0;
+    return gzclose(packed) == Z_OK && is_written && !ferror(plain);
+}
+
+// A segment's length is filled in afterwards, so the plain dump comes first, in a file beside the other that has no
+// name. The program runs on while that is compressed.
+static bool write_compressed(Thread *t, int descriptor, HeapDumpRequest request) {
+    BUFFER(name);
+    buffer_format(&name, "%s.XXXXXX", request.path);
+    int temporary = mkostemp(name.chars, O_CLOEXEC);
+    TRY(temporary >= 0);
+    unlink(name.chars);
+    FILE *plain = fdopen(temporary, "w+");
+    REQUIRE(plain);
+    bool is_written = write_plain(t, plain, request.only_live);
+    thread_enter_safe(t);
+    is_written = is_written && compress_into(descriptor, plain, request.gzip_level);
+    int error = errno;
+    fclose(plain);
+    thread_leave_safe(t);
+    errno = error;
+    return is_written;
+}
+
+// Returns the file's size, or -1 with errno set.
+static int64_t heap_dump_write(Thread *t, HeapDumpRequest request) {
+    if (request.may_overwrite && os_is_file(request.path))
+        unlink(request.path);
+    // The heap may hold secrets, so only the owner may read the file.
+    int descriptor = open(request.path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    TRY_OR(descriptor >= 0, -1);
+    FILE *file = fdopen(descriptor, "w");
+    REQUIRE(file);
+    bool is_written =
+        request.gzip_level ? write_compressed(t, descriptor, request) : write_plain(t, file, request.only_live);
+    int64_t size = lseek(descriptor, 0, SEEK_END);
+    return fclose(file) == 0 && is_written ? size : -1;
+}
+
+void heap_dump_write_telling(Thread *t, HeapDumpRequest request, Buffer *out) {
+    buffer_format(out, "Dumping heap to %s ...\n", request.path);
+    int64_t start = os_monotonic_nanos(), size = heap_dump_write(t, request);
     if (size < 0)
-        buffer_format(out, "Unable to create %s: %s\n", path, strerror(errno));
+        buffer_format(out, "Unable to create %s: %s\n", request.path, strerror(errno));
     else
         buffer_format(out, "Heap dump file created [%ld bytes in %.3f secs]\n", size,
                       (double)(os_monotonic_nanos() - start) / NANOS_PER_SECOND);
@@ -323,21 +365,20 @@ static void dump_full_heap(Thread *t, const char *what) {
     BUFFER(out);
     buffer_format(&path, "%s", given);
     if (!*given || os_is_directory(given))
-        buffer_format(&path, "%sjava_pid%d.hprof", *given ? "/" : "", getpid());
-    heap_dump_write_telling(t, buffer_string(&path), false, &out);
+        buffer_format(&path, "%sjava_pid%d.hprof%s", *given ? "/" : "", getpid(),
+                      options.heap_dump_gzip_level ? ".gz" : "");
+    heap_dump_write_telling(t, (HeapDumpRequest){buffer_string(&path), .gzip_level = options.heap_dump_gzip_level},
+                            &out);
     log_print(stdout, "java.lang.OutOfMemoryError: %s\n%s", what, buffer_string(&out));
 }
 
-void heap_dump_setup(void) {
-    if (options.dump_heap_when_full)
-        out_of_memory_action = dump_full_heap;
-}
+void heap_dump_setup(void) { out_of_memory_action = options.dump_heap_when_full ? dump_full_heap : NULL; }
 
 jint management_dump_heap(JNIEnv *env, jstring path, jboolean only_live) {
     ENTER_VM(env);
     BUFFER(name);
     string_append_utf8(&name, jni_object(path));
-    if (heap_dump_write(t, buffer_string(&name), only_live) >= 0)
+    if (heap_dump_write(t, (HeapDumpRequest){buffer_string(&name), only_live}) >= 0)
         return 0;
     Text reason = text_of(strerror(errno));
     Class *cls = class_load_system(t, "java/io/IOException");

@@ -56,7 +56,7 @@ typedef struct {
     jstring name;
     jvalue value;
     enum { FLAG_BOOLEAN = 1, FLAG_STRING, FLAG_LONG, FLAG_DOUBLE } type;
-    enum { ORIGIN_DEFAULT = 1, ORIGIN_COMMAND_LINE, ORIGIN_ERGONOMIC = 6 } origin;
+    enum { ORIGIN_DEFAULT = 1, ORIGIN_COMMAND_LINE, ORIGIN_MANAGEMENT, ORIGIN_ERGONOMIC = 6, ORIGIN_ATTACH } origin;
     uint32_t is_writable : 1, is_external : 1;
     void *reserved[2];
 } FlagInfo;

@@ -5,6 +5,7 @@
 #include "runtime/objects.h"
 #include "runtime/strings.h"
 #include "runtime/throw.h"
+#include "tools/heap_dump.h"
 #include "tools/management_table.h"
 
 typedef struct {
@@ -36,15 +37,18 @@ static inline VmFlag from_Text(const char *name, const char *value, const char *
     return flag;
 }
 
-#define FIXED_FLAGS(X)                                    \
-    X(Flag, "UseCompressedOops", true)                    \
-    X(Flag, "UseCompressedClassPointers", true)           \
-    X(Number, "ObjectAlignmentInBytes", OBJECT_ALIGNMENT) \
-    X(Flag, "CompactStrings", true)                       \
-    X(Flag, "UseParallelGC", !options.use_concurrent_gc)  \
-    X(Flag, "UseSerialGC", false)                         \
-    X(Flag, "UseG1GC", false)                             \
-    X(Flag, "UseZGC", false)
+// The flags that a tool may change while the VM runs.
+static const struct {
+    const char *name;
+    OptionFlag *flag;
+    OptionText *text;
+} writable_flags[] = {
+    {"HeapDumpOnOutOfMemoryError", .flag = &options.dump_heap_when_full},
+    {"HeapDumpPath", .text = &options.heap_dump_path},
+    {"PrintConcurrentLocks", .flag = &options.print_concurrent_locks},
+    {"ShowCodeDetailsInExceptionMessages", .flag = &options.helpful_null_messages},
+};
+static _Atomic uint8_t changed_by[COUNT_OF(writable_flags)]; // an origin, or 0
 
 #define AS_ONE(...) 1,
 enum { FLAG_COUNT = sizeof((char[]){OPTIONS(AS_ONE) FIXED_FLAGS(AS_ONE)}) };
@@ -67,6 +71,12 @@ static VmFlags current_flags(void) {
     FlagInfo *heap_size = &find_flag(&flags, "MaxHeapSize")->info;
     if (heap_size->value.j == 0)
         *heap_size = (FlagInfo){.type = FLAG_LONG, .value.j = (jlong)heap_max_bytes(), .origin = ORIGIN_ERGONOMIC};
+    for (size_t i = 0; i < COUNT_OF(writable_flags); i++) {
+        FlagInfo *info = &find_flag(&flags, writable_flags[i].name)->info;
+        info->is_writable = info->is_external = true;
+        if (changed_by[i])
+            info->origin = changed_by[i];
+    }
     return flags;
 }
 
@@ -135,7 +145,38 @@ jint management_flags(JNIEnv *env, jobjectArray names, FlagInfo *infos, jint cou
     return found;
 }
 
-void management_set_flag(JNIEnv *env, UNUSED jstring name, UNUSED jvalue value) {
+static bool set_flag(Thread *t, const char *name, const char *value, uint8_t origin) {
+    size_t i = 0;
+    while (i < COUNT_OF(writable_flags) && strcmp(writable_flags[i].name, name) != 0)
+        i++;
+    if (i == COUNT_OF(writable_flags))
+        return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "flag '%s' cannot be changed", name);
+    bool is_on = strcmp(value, "1") == 0 || strcasecmp(value, "true") == 0;
+    if (writable_flags[i].text) // a reader may still hold the old text, so that is never freed
+        STORE_RELEASE(*writable_flags[i].text, strdup(value));
+    else if (is_on || strcmp(value, "0") == 0 || strcasecmp(value, "false") == 0)
+        STORE_RELAXED(*writable_flags[i].flag, is_on);
+    else
+        return throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "flag value must be a boolean (1/0 or true/false)");
+    changed_by[i] = origin;
+    if (writable_flags[i].flag == &options.dump_heap_when_full)
+        heap_dump_setup();
+    return true;
+}
+
+bool vm_flag_set(Thread *t, const char *name, const char *value) { return set_flag(t, name, value, ORIGIN_ATTACH); }
+
+// The library has made sure that the flag is writable, and that the value has its type.
+void management_set_flag(JNIEnv *env, jstring name, jvalue value) {
     ENTER_VM(env);
-    throw_new(t, ILLEGAL_ARGUMENT_EXCEPTION, "Tamp's flags cannot be changed while it runs");
+    BUFFER(flag_name);
+    BUFFER(text);
+    string_append_utf8(&flag_name, jni_object(name));
+    VmFlags flags = current_flags();
+    const VmFlag *flag = find_flag(&flags, buffer_string(&flag_name));
+    if (flag && flag->text && value.l)
+        string_append_utf8(&text, jni_object(value.l));
+    else if (flag && !flag->text)
+        buffer_format(&text, "%d", value.z != 0);
+    set_flag(t, buffer_string(&flag_name), buffer_string(&text), ORIGIN_MANAGEMENT);
 }

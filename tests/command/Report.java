@@ -1,3 +1,4 @@
+import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -20,6 +21,7 @@ public class Report {
             case "dropped" -> defineClasses(false);
             case "kept" -> defineClasses(true);
             case "child" -> child();
+            case "files" -> ManagementFactory.getPlatformMXBean(UnixOperatingSystemMXBean.class).getMaxFileDescriptorCount();
             default -> System.getProperty(question);
         };
     }

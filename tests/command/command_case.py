@@ -8,6 +8,8 @@ from pathlib import Path
 
 TAMP, JDK = Path(os.environ["TAMP"]), Path(os.environ["JDK"])
 HERE = Path(__file__).resolve().parent
+NOBODY = 65534
+JNI_INCLUDES = [f"-I{JDK}/include", f"-I{JDK}/include/linux"]
 
 
 class CommandCase(unittest.TestCase):

@@ -6,9 +6,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from command_case import HERE, TAMP, CommandCase
-
-NOBODY = 65534
+from command_case import HERE, NOBODY, TAMP, CommandCase
 
 
 class InstallingTest(CommandCase):

@@ -1,13 +1,17 @@
 """The JDK's tools against a program that this test starts; crash reports; agents that cannot load."""
 
 import getpass
+import gzip
+import os
+import re
 import signal
 import subprocess
+import sys
 import time
 import unittest
 from pathlib import Path
 
-from command_case import HERE, JDK, CommandCase
+from command_case import HERE, JDK, JNI_INCLUDES, NOBODY, CommandCase
 from hprof import HeapDump
 
 SOURCES = HERE / "monitored"
@@ -43,7 +47,10 @@ class MonitoringTest(CommandCase):
         self.assertRegex(dump, r"synchronizers:\n\t- <0x\w+> \(a java.util.concurrent.locks.ReentrantLock")
         self.assertRegex(self.stock("jmap", "-histo:live", idle.pid), r" 1234 +\d+  Idle\$Parcel\n")
         self.assertEqual(self.stock("jinfo", "-flag", "MaxHeapSize", idle.pid), "-XX:MaxHeapSize=104857600\n")
-        self.assertIn("Unknown diagnostic command", self.stock("jcmd", idle.pid, "JFR.start"))
+        self.assertIn("does not support Flight Recorder", self.stock("jcmd", idle.pid, "JFR.start"))
+        self.stock("jmap", f"-histo:file={self.scratch}/classes", idle.pid)
+        self.assertIn("Idle$Parcel", (self.scratch / "classes").read_text())
+        self.assertIn("tamp/libjvm.so", self.stock("jcmd", idle.pid, "VM.dynlibs"))
 
         socket = Path(f"/tmp/.java_pid{idle.pid}")
         self.assertEqual(socket.stat().st_mode & 0o777, 0o600)
@@ -51,6 +58,43 @@ class MonitoringTest(CommandCase):
         self.assertIn("java_command: Idle word", self.output("jcmd", str(idle.pid), "VM.command_line"))
         self.assertEqual(idle.communicate(), ("", None))
         self.assertFalse(socket.exists())
+
+    def test_flags_can_be_changed(self) -> None:
+        idle = self.start_idle("-Xrs")
+        self.assertEqual(self.stock("jinfo", "-flag", "+HeapDumpOnOutOfMemoryError", idle.pid), "")
+        self.stock("jcmd", idle.pid, "VM.set_flag", "HeapDumpPath", "elsewhere")
+        flags = self.stock("jcmd", idle.pid, "VM.flags")
+        self.assertIn("-XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=elsewhere", flags)
+        self.assertIn("cannot be changed", self.stock("jcmd", idle.pid, "VM.set_flag", "MaxHeapSize", "1"))
+        self.assertIn("must be a boolean", self.stock("jcmd", idle.pid, "VM.set_flag", "PrintConcurrentLocks", "2"))
+
+    def test_remote_management_can_be_started_and_stopped(self) -> None:
+        idle = self.start_idle("-Djava.rmi.server.hostname=127.0.0.1")
+        settings = [f"jmxremote.{text}" for text in ["host=127.0.0.1", "port='0'", "ssl=false", "authenticate=false"]]
+        for _ in range(2):
+            self.assertIn("successfully", self.stock("jcmd", idle.pid, "ManagementAgent.start", *settings))
+            self.assertIn("already started", self.stock("jcmd", idle.pid, "ManagementAgent.start", *settings))
+            self.assertIn("successfully", self.stock("jcmd", idle.pid, "ManagementAgent.stop"))
+
+    def test_loading_agents_can_be_forbidden(self) -> None:
+        idle = self.start_idle("-XX:-EnableDynamicAgentLoading")
+        self.assertIn("loading is not enabled", self.stock("jcmd", idle.pid, "JVMTI.agent_load", "agent.jar"))
+
+    @unittest.skipUnless(os.geteuid() == 0, "needs a second user")
+    def test_another_user_cannot_attach(self) -> None:
+        idle = self.start_idle("-XX:+StartAttachListener")
+        self.assertIn("Tamp", self.stock("jcmd", idle.pid, "VM.version"))
+        command = [str(JDK / "bin/jcmd"), "-J-XX:-UsePerfData", str(idle.pid), "VM.version"]
+        tool = subprocess.run(command, user=NOBODY, group=NOBODY, cwd="/", capture_output=True, text=True, timeout=60)
+        self.assertEqual(tool.returncode, 1)
+        self.assertNotIn("Tamp", tool.stdout)
+
+        # The VM asks who is calling, and doesn't rely on the socket's permissions alone.
+        socket = Path(f"/tmp/.java_pid{idle.pid}")
+        socket.chmod(0o666)
+        client = f"import os, socket, sys; os.setuid({NOBODY}); s = socket.socket(socket.AF_UNIX)\n"
+        client += "s.connect(sys.argv[1]); print(s.recv(1))"
+        self.assertEqual(subprocess.check_output([sys.executable, "-c", client, socket], timeout=5), b"b''\n")
 
     def test_heap_dump(self) -> None:
         idle, path = self.start_idle(), self.scratch / "heap.hprof"
@@ -63,6 +107,15 @@ class MonitoringTest(CommandCase):
         self.assertEqual(dump.values(parcel)["weight"], 0x1122334455667788)
         self.assertEqual(dump.primitive_arrays[dump.values(parcel)["contents"]], b"\1\2\xff\xff")
         self.assertIn("Idle.java:main", dump.frames)
+
+    def test_compressed_heap_dumps(self) -> None:
+        idle, path = self.start_idle(), self.scratch / "heap.hprof"
+        self.stock("jmap", f"-dump:gz=1,file={path}.1.gz", idle.pid)
+        self.stock("jcmd", idle.pid, "GC.heap_dump", "-gz=1", f"'{path}.2.gz'")
+        for number in [1, 2]:
+            path.write_bytes(gzip.decompress(Path(f"{path}.{number}.gz").read_bytes()))
+            self.assertEqual(HeapDump(path).instances_by_class()["Idle$Parcel"], 1234)
+        self.assertIn("Heap dump file created", self.stock("jcmd", idle.pid, "GC.heap_dump", "-overwrite", f"'{path}'"))
 
     def test_heap_dump_when_memory_runs_out(self) -> None:
         self.compile("Idle.java")
@@ -81,6 +134,7 @@ class MonitoringTest(CommandCase):
             columns = dict(zip(headings, values, strict=True))
             self.assertEqual(columns["FGC"], "1")
             self.assertGreater(float(columns["OU"]), 30)
+        self.assertRegex(self.stock("jps", "-lm"), re.compile(rf"^{idle.pid} Idle word$", re.MULTILINE))
         self.assertIn('sun.rt.javaCommand="Idle word"', self.stock("jcmd", idle.pid, "PerfCounter.print"))
         idle.communicate()
         self.assertFalse(file.exists())
@@ -106,9 +160,8 @@ class MonitoringTest(CommandCase):
         )
 
     def test_agents_that_cannot_load(self) -> None:
-        includes = [f"-I{JDK}/include", f"-I{JDK}/include/linux"]
         library = self.scratch / "libgreedy.so"
-        subprocess.run(["cc", "-shared", "-fPIC", *includes, "-o", library, SOURCES / "greedy_agent.c"], check=True)
+        subprocess.run(["cc", "-shared", "-fPIC", *JNI_INCLUDES, "-o", library, SOURCES / "greedy_agent.c"], check=True)
         refused = self.tamp("java", f"-agentpath:{library}", "-version")
         self.assert_refused(refused, "an agent needs the function SetTag")
         self.assertIn("the capability can_pop_frame", refused.stderr)

@@ -1,12 +1,42 @@
-"""libjvm.so as native code sees it: what it exports, and embedding it."""
+"""libjvm.so as native code sees it: what it exports, embedding it, checked calls and chained signals."""
 
+import signal
 import subprocess
 import unittest
 from pathlib import Path
 
-from command_case import HERE, JDK, CommandCase
+from command_case import HERE, JDK, JNI_INCLUDES, CommandCase
 
 LIBRARY = "lib/server/libjvm.so"
+NATIVE = HERE / "native"
+FATAL_MISUSE = {
+    "keep stale": "Bad global or local ref",
+    "deleted": "Bad global or local ref",
+    "argument": "Bad global or local ref",
+    "not-global": "Invalid global JNI handle",
+    "not-local": "Invalid local JNI handle",
+    "not-class": "class argument that is not a class",
+    "not-string": "received a non-string",
+    "not-array": "Non-array passed",
+    "not-throwable": "not a Throwable",
+    "thread": "Using JNIEnv in non-Java thread",
+    "field-type": "Field type (instance) mismatch",
+    "static-field": "Static field ID passed",
+    "instance-field": "Non-static field ID passed",
+    "null-object": "Null object passed",
+    "receiver": "Wrong object class or methodID",
+    "overrun": "ReleaseIntArrayElements: failed bounds check",
+    "twice": "not allocated by GetIntArrayElements",
+    "mode": "Unrecognized array release mode",
+    "element-type": "Array element type mismatch",
+    "not-objects": "Object array expected",
+}
+TOLERATED_MISUSE = {
+    "descriptor": 'will only accept "Misuse"',
+    "untested": "without checking exceptions when required to from CallVoidMethod\n",
+    "pending": "JNI call made with exception pending",
+    "critical": "Calling other JNI functions in the scope of",
+}
 
 
 def run(*command: str | Path) -> str:
@@ -35,8 +65,38 @@ class NativeInterfaceTest(CommandCase):
 
     def test_embedding_answers_as_the_stock_jvm(self) -> None:
         program = self.scratch / "embedder"
-        run("cc", f"-I{JDK}/include", f"-I{JDK}/include/linux", "-pthread", "-o", program, HERE / "embedder.c")
+        run("cc", *JNI_INCLUDES, "-pthread", "-o", program, HERE / "embedder.c")
         self.assertEqual(run(program, Path(self.output("home")) / LIBRARY), run(program, JDK / LIBRARY))
+
+    def test_a_program_linked_with_the_stock_jvm_finds_tamp_on_its_library_path(self) -> None:
+        run("cc", *JNI_INCLUDES, "-o", self.scratch / "linked", NATIVE / "linked.c", f"-L{JDK}/lib/server", "-ljvm")
+        self.assertRegex(self.output("./linked", LD_LIBRARY_PATH=f"{self.output('home')}/lib/server"), "^Tamp ")
+
+    def build(self, name: str) -> list[str]:
+        library = self.scratch / f"lib{name.lower()}.so"
+        run("cc", "-shared", "-fPIC", *JNI_INCLUDES, "-o", library, NATIVE / f"{name.lower()}.c")
+        run(JDK / "bin/javac", "-d", self.scratch, NATIVE / f"{name}.java")
+        return ["-Djava.library.path=.", name]
+
+    def test_checked_calls_report_misuse(self) -> None:
+        command = ["java", "-Xcheck:jni", *self.build("Misuse")]
+        for mode in ["-Xint", "-Xcomp"]:
+            answers = self.output(command[0], mode, *command[1:], "none", "last-call", "none")
+            self.assertEqual(answers, "none 7\nlast-call 1\nnone 7")
+        for faults, message in (FATAL_MISUSE | TOLERATED_MISUSE).items():
+            with self.subTest(faults):
+                result = self.tamp(*command, *faults.split())
+                self.assertIn(message, result.stdout)
+                self.assertEqual(result.returncode, -signal.SIGABRT if faults in FATAL_MISUSE else 0)
+                if faults not in ["thread", "critical"]:
+                    self.assertRegex(result.stdout, r"in native method: .*\n\tat Misuse.commit\(Native Method\)\n")
+        self.assertEqual(self.output("java", *command[2:], "untested", "pending"), "untested 1\npending 1")
+
+    def test_other_handlers_of_faults_are_chained(self) -> None:
+        command = ["java", "-Xbatch", *self.build("Handlers")]
+        early = self.output("env", "INSTALL_EARLY=1", "LD_PRELOAD=./libhandlers.so", *command)
+        late = self.output("env", f"LD_PRELOAD={JDK}/lib/libjsig.so", *command, "install")
+        self.assertEqual({early, late}, {"caught, and handled 1"})
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The VM's options, through the launcher."""
 
+import re
+import resource
 import signal
 import subprocess
 import tempfile
@@ -30,7 +32,12 @@ class OptionsTest(CommandCase):
         self.assertEqual(self.output("java", "-cp", "out", "-Dkey=value", "Report", "key"), "value")
 
     def test_sizes(self) -> None:
-        for flags in ["-Xmx128m", "-XX:MaxRAM=512m", "-XX:MaxRAM=256m -XX:MaxRAMPercentage=50.0"]:
+        for flags in [
+            "-Xmx128m",
+            "-XX:MaxRAM=512m",
+            "-XX:MaxRAM=256m -XX:MaxRAMPercentage=50.0",
+            "-XX:MaxRAM=1g -XX:MaxRAMFraction=8",
+        ]:
             self.assertIn(int(self.report(flags, "heap")[0]), range(110, 129), flags)
         self.assertEqual(self.report("-XX:ActiveProcessorCount=7", "processors"), ["7"])
         limited = self.tamp("java", "-XX:MaxDirectMemorySize=1m", "-cp", self.classes, "Report", "direct")
@@ -67,10 +74,51 @@ class OptionsTest(CommandCase):
         result = self.tamp("java", *flags.split(), "-XX:TieredStopAtLevel=1", "-cp", self.classes, "Report")
         self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "", ""))
 
+    def test_real_start_scripts_start(self) -> None:
+        (self.scratch / "commands").write_text("dontinline a.B$C::read (Ljava/util/List;I)V\ninline a.B::size ()I\n")
+        scripts = re.findall(r"^\[(.*)\]\n([^[]*)", (HERE / "start_scripts.txt").read_text(), re.MULTILINE)
+        self.assertEqual(len(scripts), 12)
+        for name, flags in scripts:
+            with self.subTest(name):
+                (self.scratch / "arguments").write_text(flags)
+                self.assertEqual(self.report("@arguments", "collect"), ["collected"])
+
+    def test_the_vm_is_silent_unless_asked(self) -> None:
+        del self.environment["TAMP_ARCHIVE_DIR"]
+        noisy = "-Xlog:unheard:stderr --illegal-access=warn -XX:NativeMemoryTracking=summary -XX:SharedArchiveFile=bad"
+        (self.scratch / "bad").write_text("not an archive")
+        for flags in ["", "", noisy, "-XX:+UseZGC -Xcheck:jni"]:
+            answers = self.report(f"-Xmx16m {flags}", "collect dropped fill", JAVA_TOOL_OPTIONS="-Da=1")
+            self.assertEqual(answers, ["collected", "defined", "Java heap space"], flags)
+        self.assertEqual(self.report("-Xcomp -XX:ReservedCodeCacheSize=1m", "dropped"), ["defined"])
+        self.assertEqual(self.output("java", "-XX:+DisplayVMOutputToStderr", "-XX:+PrintFlagsFinal", "-version"), "")
+
+    def test_a_flag_that_is_ignored_says_so(self) -> None:
+        warned = self.tamp("java", "-XX:NativeMemoryTracking=summary", "-version")
+        self.assertEqual(warned.returncode, 0)
+        self.assertIn("ignoring -XX:NativeMemoryTracking=summary, since", warned.stderr)
+
+    def test_flags_select_collectors(self) -> None:
+        def using(*flags: str) -> str:
+            return self.output("java", *flags, "-Xlog:gc::none", "-version").splitlines()[0]
+
+        self.assertEqual(
+            {using("-XX:+UseG1GC"), using("-XX:+UseSerialGC"), using("-XX:+UseZGC", "-XX:-UseZGC")}, {using()}
+        )
+        self.assertEqual(using("-XX:+UseZGC"), using("-XX:+UseShenandoahGC"))
+        self.assertNotEqual(using("-XX:+UseZGC"), using())
+
+    def test_the_limit_on_open_files_is_raised(self) -> None:
+        for flag, limit in [("+", resource.getrlimit(resource.RLIMIT_NOFILE)[1]), ("-", 200)]:
+            script = f'ulimit -Sn 200; java -XX:{flag}MaxFDLimit -cp "$0" Report files'
+            self.assertEqual(self.output("sh", "-c", script, self.classes), str(limit))
+
     def test_wrong_options_get_one_message(self) -> None:
         for flags, message in {
             "-XX:+UseParalelGC": "Did you mean -XX:+UseParallelGC?",
             "-XX:maxheapsize=1g": "Did you mean -XX:MaxHeapSize=VALUE?",
+            "-XX:NewRation=2": "Did you mean -XX:NewRatio=VALUE?",
+            "-XX:MaxRAMFraction=0": "not a whole number above 0",
             "-Xcmop": "Did you mean -Xcomp?",
             "-Xmx1.5g": "'1.5g' is not a size",
             "-XX:MaxRAMPercentage=150": "percentage from 0 to 100",
@@ -109,17 +157,21 @@ class OptionsTest(CommandCase):
         )
         self.assertEqual(crashed.returncode, -signal.SIGABRT)
         self.assertIn("Report.fill", crashed.stdout)
+        coreless = self.tamp("java", "-XX:+CrashOnOutOfMemoryError", "-XX:-CreateCoredumpOnCrash", *command)
+        self.assertEqual(coreless.returncode, 1)
 
     def test_class_metadata_can_be_limited(self) -> None:
         self.assertEqual(self.report("-XX:MaxMetaspaceSize=16m", "dropped kept"), ["defined", "Metaspace"])
 
     def test_methods_can_be_kept_from_the_compiler(self) -> None:
-        flags = (
-            "-Xcomp -XX:+PrintCompilation -XX:CompileCommand=compileonly,Report::* -XX:CompileCommand=exclude,*.main"
+        (self.scratch / "commands").write_bytes(
+            b"# ours\r\nCompileOnly Report::*\r\n\r\n  exclude Report main ([LS;)V\r\n"
         )
-        compiled = "\n".join(self.report(flags, "processors"))
-        self.assertIn("answer", compiled)
-        self.assertNotRegex(compiled, "main|java.lang")
+        given = "-XX:CompileCommand=compileonly,Report::* -XX:CompileCommand=exclude,*.main"
+        for flags in [given, "-XX:CompileCommandFile=commands"]:
+            compiled = "\n".join(self.report(f"-Xcomp -XX:+PrintCompilation {flags}", "processors"))
+            self.assertIn("answer", compiled)
+            self.assertNotRegex(compiled, "main|java.lang")
 
     def test_unknown_flags_can_be_skipped(self) -> None:
         self.assertEqual(self.report("-XX:+Unheard -Xodd -XX:+IgnoreUnrecognizedVMOptions -Da=1", "a"), ["1"])
@@ -127,6 +179,7 @@ class OptionsTest(CommandCase):
     def test_final_flags_are_printed_in_columns(self) -> None:
         listing = self.output("java", "-Xmx64m", "-XX:+PrintFlagsFinal", "-version")
         self.assertRegex(listing, r"\n   size_t MaxHeapSize {30}= 67108864 +\{product\} \{command line\}\n")
+        self.assertRegex(listing, r"\n     bool UseG1GC += false +\{product\} \{default\}\n")
 
     def test_the_manual_lists_the_present_flags(self) -> None:
         tables = self.output("java", "-XX:+PrintFlagsHelp", "-version")

@@ -39,6 +39,9 @@ public class PlatformServer {
         }
         System.out.println(diagnostic.getVMOption("MaxHeapSize").getOrigin());
         Show.action("set", () -> diagnostic.setVMOption("MaxHeapSize", "1"));
+        diagnostic.setVMOption("HeapDumpPath", "elsewhere");
+        diagnostic.setVMOption("PrintConcurrentLocks", "true");
+        System.out.println(diagnostic.getVMOption("HeapDumpPath") + " " + diagnostic.getVMOption("PrintConcurrentLocks"));
 
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         readEverything(server);

@@ -34,8 +34,11 @@ static void put(const char *path, const char *contents) {
     fclose(file);
 }
 
+#define ROOT_MOUNT "22 1 8:1 / / rw,relatime shared:1 - ext4 /dev/sda1 rw\n"
+#define UNIFIED_MOUNT "30 22 0:26 / fs rw,nosuid shared:4 master:2 - cgroup2 cgroup2 rw,nsdelegate\n"
+
 static void expect_limits(size_t memory, uint32_t processors) {
-    CgroupLimits limits = cgroup_read_limits("membership", "fs");
+    CgroupLimits limits = cgroup_read_limits("membership", "mounts");
     assert_int_equal(limits.memory, memory);
     assert_int_equal(limits.processors, processors);
 }
@@ -43,6 +46,7 @@ static void expect_limits(size_t memory, uint32_t processors) {
 static void no_groups_mean_no_limits(UNUSED void **state) {
     expect_limits(SIZE_MAX, UINT32_MAX);
     put("membership", "nonsense\n0::/\n");
+    put("mounts", ROOT_MOUNT "1 2 - cgroup2\n1 2 3 / fs - cgroup\n" UNIFIED_MOUNT);
     put("fs/memory.max", "max\n");
     put("fs/cpu.max", "max 100000\n");
     expect_limits(SIZE_MAX, UINT32_MAX);
@@ -50,6 +54,7 @@ static void no_groups_mean_no_limits(UNUSED void **state) {
 
 static void the_tightest_enclosing_group_counts(UNUSED void **state) {
     put("membership", "0::/pod/app\n");
+    put("mounts", ROOT_MOUNT UNIFIED_MOUNT);
     put("fs/pod/memory.max", "1073741824\n");
     put("fs/pod/cpu.max", "800000 100000\n");
     put("fs/pod/app/memory.max", "4294967296\n");
@@ -59,6 +64,9 @@ static void the_tightest_enclosing_group_counts(UNUSED void **state) {
 
 static void version_1_is_found_under_the_hosts_path(UNUSED void **state) {
     put("membership", "7:memory:/docker/1f\n4:cpuacct,cpu:/docker/1f\n1:name=systemd:/docker/1f\n");
+    put("mounts", "31 22 0:27 /docker/1f fs/cpuset ro - cgroup cgroup rw,cpuset\n"
+                  "32 22 0:28 /docker/1f fs/cpu ro - cgroup cgroup rw,cpuacct,cpu\n"
+                  "33 22 0:29 /docker/1f fs/memory ro - cgroup cgroup rw,memory\n");
     put("fs/memory/memory.limit_in_bytes", "536870912\n");
     put("fs/cpu/cpu.cfs_quota_us", "-1\n");
     put("fs/cpu/cpu.cfs_period_us", "100000\n");
@@ -67,11 +75,32 @@ static void version_1_is_found_under_the_hosts_path(UNUSED void **state) {
     expect_limits(512 * MB, 1);
 }
 
+static void a_group_inside_a_container_is_found_below_the_mounted_one(UNUSED void **state) {
+    put("membership", "7:memory:/docker/1f/job\n0::/docker/1f/job\n");
+    put("mounts", "33 22 0:29 /docker/1 other ro - cgroup none rw,memory\n"
+                  "34 22 0:29 /docker/1f my\\040groups ro - cgroup none rw,memory\n" UNIFIED_MOUNT);
+    put("other/memory.limit_in_bytes", "1048576\n");
+    put("my groups/memory.limit_in_bytes", "9223372036854771712\n");
+    put("my groups/job/memory.limit_in_bytes", "268435456\n");
+    put("fs/docker/cpu.max", "200000 100000\n");
+    expect_limits(256 * MB, 2);
+}
+
+static void a_group_outside_the_namespace_leaves_the_mounted_one(UNUSED void **state) {
+    put("membership", "0::/../beside\n");
+    put("mounts", UNIFIED_MOUNT);
+    put("fs/memory.max", "1073741824\n");
+    put("beside/memory.max", "1048576\n");
+    expect_limits(GB, UINT32_MAX);
+}
+
 #define IN_SCRATCH_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_scratch_folder, remove_scratch_folder)
 
 int main(void) {
     const struct CMUnitTest tests[] = {IN_SCRATCH_FOLDER(no_groups_mean_no_limits),
                                        IN_SCRATCH_FOLDER(the_tightest_enclosing_group_counts),
-                                       IN_SCRATCH_FOLDER(version_1_is_found_under_the_hosts_path)};
+                                       IN_SCRATCH_FOLDER(version_1_is_found_under_the_hosts_path),
+                                       IN_SCRATCH_FOLDER(a_group_inside_a_container_is_found_below_the_mounted_one),
+                                       IN_SCRATCH_FOLDER(a_group_outside_the_namespace_leaves_the_mounted_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
