@@ -128,8 +128,9 @@ def check_planted(build: Build, count: int) -> bool:
     link += ["-Wl,--wrap=fold,--wrap=fold_comparison,-Bsymbolic,-z,noexecstack,--version-script=src/boot/exports.map"]
     sources = [source.relative_to(ROOT) for source in ROOT.glob("src/**/*.c")]
     objects = [path for source in sources if (path := build.folder / f"CMakeFiles/vm_objects.dir/{source}.o").exists()]
-    output: list[str | Path] = ["-lffi", "-lz", "-lm", "-o", folder / "libjvm.so"]
+    output: list[str | Path] = ["-Wl,-soname,libjvm.so", "-lffi", "-lz", "-lm", "-o", folder / "libjvm.so"]
     subprocess.run([*link, "tests/conformance/planted_bugs.c", *objects, *output], check=True, cwd=ROOT)
+    subprocess.run([build.tamp_java(), f"-XXaltjvm={folder}", "--version"], check=True, stdout=subprocess.DEVNULL)
     caught = {}
     for bug in "none", *PLANTED_BUGS:
         comparison = Comparison(build, [f"-XXaltjvm={folder}"], {"PLANTED_BUG": bug})
