@@ -57,7 +57,7 @@ bool throw_class(Thread *t, Class *cls, Text message, Handle cause) {
 
 static bool throw_kind(Thread *t, ThrowableKind kind, Text message, Object *cause) {
     if (!library.is_complete)
-        FATAL("the class library is damaged: %.*s", TEXT_ARGS(message));
+        FATAL("the class library is damaged: %.*s", TEXT_ARGS(message.chars ? message : TEXT("it throws")));
     HANDLE_SCOPE(t);
     Handle held = handle_new(t, cause);
     exception_take(t);
