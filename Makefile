@@ -10,7 +10,7 @@ SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*(/sh|bash)$$' .ci bench scripts tests)
 PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run tests/conformance/run $(shell find bench tests -name '*.py')
 MAKEFLAGS += --no-print-directory
 
-.PHONY: release checked sanitized run test test-jdk test-aarch64 unit bench programs ecosystem cluster guava docs format tidy lint clean
+.PHONY: release checked sanitized run test test-jdk sweep-jdk test-aarch64 unit bench programs ecosystem cluster guava docs format tidy lint clean
 .PHONY: install deb tarball
 .PRECIOUS: build/%/build.ninja
 .NOTPARALLEL:
@@ -40,6 +40,11 @@ test-jdk:
 	@scripts/install-packages build test
 	@$(MAKE) $(VARIANT)
 	@jdk=$$(scripts/find-jdk $(VERSION) $(OTHER_JDK)) && tests/run --variant $(VARIANT) --jobs $(JOBS) --jdk "$$jdk" $(ARGS) $(NAME)
+
+sweep-jdk:
+	@scripts/install-packages build test workloads jars
+	@$(MAKE) $(VARIANT)
+	@jdk=$$(scripts/find-jdk $(VERSION) $(OTHER_JDK)) && JOBS=$(JOBS) scripts/sweep-jdk $(VARIANT) "$$jdk" $(ARGS)
 
 test-aarch64:
 	@scripts/install-packages build test workloads aarch64

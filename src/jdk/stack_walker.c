@@ -91,8 +91,8 @@ static void walk_parked(StackWalk *walk, const Object *continuation) {
     free(walk->parked);
     ParkedCopy copy;
     library_copy_parked(continuation, &copy);
-    walk->parked = copy.part.walk.frame;
-    walk->frames = (MethodWalk){.frame = walk->parked ? frame_caller(walk->parked) : NULL}; // below doYield
+    walk->parked = copy.memory;
+    walk->frames = copy.part.walk;
 }
 
 typedef struct {

@@ -69,11 +69,19 @@ static void append_stack(Buffer *out, const ThreadRecord *record) {
     for (uint32_t i = 0; i < record->stack.frames.count; i++) {
         TraceFrame frame = record->stack.frames.items[i];
         thread_dump_append_frame(out, trace_frame_method(frame), frame.bci);
-        if (i == 0 && action && deref(record->blocker))
+        if (i == 0 && action && !record->carried && deref(record->blocker))
             append_object(out, action, record->blocker);
         append_monitors(out, record, (int32_t)i);
     }
     append_monitors(out, record, NO_FRAME);
+}
+
+static void append_stacks(Buffer *out, const ThreadRecord *record) {
+    append_stack(out, record);
+    if (record->carried) {
+        buffer_format(out, "   Mounted virtual thread #%ld\n", record->carried->id);
+        append_stack(out, record->carried);
+    }
 }
 
 static void append_name(Buffer *out, const ThreadRecord *record) {
@@ -91,8 +99,11 @@ static void append_thread(Buffer *out, const ThreadRecord *record, bool with_syn
                   JAVA_THREAD_FIELD(uint8_t, object, daemon) ? "daemon " : "",
                   JAVA_THREAD_FIELD(int32_t, object, priority), (double)MAX(cpu_nanos, 0) / NANOS_PER_MILLI,
                   (uintptr_t)java_thread_of(object), record->os_id, words->summary);
-    buffer_format(out, "   java.lang.Thread.State: %s\n", words->state);
-    append_stack(out, record);
+    if (record->carried)
+        buffer_format(out, "   Carrying virtual thread #%ld\n", record->carried->id);
+    else
+        buffer_format(out, "   java.lang.Thread.State: %s\n", words->state);
+    append_stacks(out, record);
     if (with_synchronizers) {
         buffer_format(out, "\n   Locked ownable synchronizers:\n%s", record->synchronizers.count ? "" : "\t- None\n");
         for (uint32_t i = 0; i < record->synchronizers.count; i++)
@@ -119,7 +130,7 @@ static void append_deadlock(Buffer *out, const ThreadRecord *first) {
     do {
         append_name(out, record);
         buffer_append(out, TEXT(":\n"));
-        append_stack(out, record);
+        append_stacks(out, record);
         record = record->owner;
     } while (record != first);
 }

@@ -5,6 +5,7 @@
 #include "jdk/library_fields.h"
 #include "jdk/stack_trace.h"
 #include "jni/env.h"
+#include "runtime/continuation.h"
 #include "runtime/java_thread.h"
 #include "runtime/loading.h"
 #include "runtime/monitor.h"
@@ -158,7 +159,7 @@ typedef struct {
 
 static void capture_trace(Thread *target, void *context) {
     ThreadTrace *trace = context;
-    stack_capture(&trace->capture, target, options_trace_depth());
+    stack_capture(&trace->capture, continuation_own_part(target).walk, options_trace_depth());
     trace->is_alive = true;
 }
 
@@ -216,8 +217,13 @@ typedef struct {
 // A virtual thread may have left its carrier since the carrier was looked up.
 static void capture_wanted_trace(Thread *target, void *context) {
     WantedTrace *wanted = context;
-    if (target->object.bits == wanted->thread.slot->bits || target->current_object.bits == wanted->thread.slot->bits)
+    StackPart part;
+    if (target->object.bits == wanted->thread.slot->bits) {
         capture_trace(target, &wanted->trace);
+    } else if (target->current_object.bits == wanted->thread.slot->bits && continuation_carried_part(target, &part)) {
+        stack_capture(&wanted->trace.capture, part.walk, options_trace_depth());
+        wanted->trace.is_alive = true;
+    }
 }
 
 // Null unless the thread is alive and, if it is virtual, mounted.

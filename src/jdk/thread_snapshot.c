@@ -1,8 +1,10 @@
 #include "jdk/thread_snapshot.h"
+#include "base/options.h"
 #include "code/compiled_frame.h"
 #include "code/frame.h"
 #include "gc/barrier.h"
 #include "gc/walk.h"
+#include "jdk/continuation_natives.h"
 #include "jdk/library_fields.h"
 #include "os/machine.h"
 #include "runtime/java_thread.h"
@@ -21,27 +23,43 @@ static uint32_t lock_count(const MethodWalk *walk) {
     return ((const InterpretedFrame *)walk->frame)->lock_count + !!(walk->method->flags & ACC_SYNCHRONIZED);
 }
 
-static void record_monitor(Thread *t, ThreadRecord *record, const Thread *thread, Ref object, int32_t frame) {
-    if (object.bits != thread->queueing.object.bits)
+static void record_monitor(Thread *t, ThreadRecord *record, const Object *awaited, Ref object, int32_t frame) {
+    if (ref_object(object) != awaited)
         LIST_PUSH(record->monitors, ((HeldMonitor){handle_new(t, ref_object(object)), frame}));
 }
 
-static void record_monitors(Thread *t, ThreadRecord *record, const Thread *thread) {
-    const LockEntry *entry = thread->lock_top;
-    MethodWalk walk = method_walk(thread);
-    for (int32_t frame = 0; entry > thread->lock_base && method_walk_next(&walk); frame++) {
+// `awaited` is the monitor that the thread is blocked on or waits for, and so doesn't own.
+static void record_part(Thread *t, ThreadRecord *record, StackPart part, const Object *awaited, uint32_t max_depth) {
+    stack_capture(&record->stack, part.walk, max_depth);
+    const LockEntry *entry = part.lock_top;
+    MethodWalk walk = part.walk;
+    for (int32_t frame = 0; entry > part.lock_base && method_walk_next(&walk); frame++) {
         uint32_t count = lock_count(&walk);
         // A synchronized method that is still blocked at its start has no entry yet.
         if (frame == 0 && walk.bci == 0 && record->status == STATUS_BLOCKED && !(walk.method->flags & ACC_NATIVE))
             count = 0;
-        for (; count > 0 && entry > thread->lock_base; count--)
-            record_monitor(t, record, thread, (--entry)->object,
+        for (; count > 0 && entry > part.lock_base; count--)
+            record_monitor(t, record, awaited, (--entry)->object,
                            frame < (int32_t)record->stack.frames.count ? frame : NO_FRAME);
     }
-    while (entry > thread->lock_base)
-        record_monitor(t, record, thread, (--entry)->object, NO_FRAME);
+    while (entry > part.lock_base)
+        record_monitor(t, record, awaited, (--entry)->object, NO_FRAME);
+}
+
+static void record_stacks(Thread *t, ThreadRecord *record, const Thread *thread, uint32_t max_depth) {
+    const Object *awaited = ref_object(thread->queueing.object), *guest = ref_object(thread->current_object);
+    record_part(t, record, continuation_own_part(thread), awaited, max_depth);
     for (uint32_t i = 0; i < thread->native_locks.count; i++)
-        record_monitor(t, record, thread, thread->native_locks.items[i], NO_FRAME);
+        record_monitor(t, record, awaited, thread->native_locks.items[i], NO_FRAME);
+    StackPart part;
+    if (!continuation_carried_part(thread, &part))
+        return;
+    record->carried = memory_allocate(sizeof(ThreadRecord));
+    *record->carried = (ThreadRecord){.object = handle_new(t, guest),
+                                      .id = java_thread_id(guest),
+                                      .status = record->status,
+                                      .blocker = handle_new(t, awaited)};
+    record_part(t, record->carried, part, awaited, max_depth);
 }
 
 static bool is_parked(ThreadStatus status) { return status == STATUS_PARKED || status == STATUS_PARKED_TIMED; }
@@ -60,8 +78,7 @@ static ThreadRecord record_thread(Thread *t, const Thread *thread, uint32_t max_
         thread != t && record.status == STATUS_RUNNABLE && method_walk_next(&walk) && walk.method->flags & ACC_NATIVE;
     record.blocker = handle_new(t, is_parked(record.status) ? heap_load(object, offsets.thread_park_blocker)
                                                             : ref_object(thread->queueing.object));
-    stack_capture(&record.stack, thread, max_depth);
-    record_monitors(t, &record, thread);
+    record_stacks(t, &record, thread, max_depth);
     return record;
 }
 
@@ -113,13 +130,54 @@ void thread_snapshot_take(Thread *t, ThreadSnapshot *snapshot, uint32_t max_dept
     safepoint_end(t);
 }
 
-void thread_snapshot_free(ThreadSnapshot *snapshot) {
-    for (uint32_t i = 0; i < snapshot->count; i++) {
-        ThreadRecord *record = &snapshot->items[i];
-        stack_capture_free(&record->stack);
-        LIST_FREE(record->monitors);
-        LIST_FREE(record->synchronizers);
+// A virtual thread whose frames are on their way on or off a carrier has them in its continuation.
+static Object *record_virtual_thread(Thread *t, ThreadRecord *record, const Object *object) {
+    Object *carrier = heap_load(object, FIELD_OFFSET(object_class(object), "carrierThread"));
+    const Thread *thread = carrier ? java_thread_of(carrier) : NULL;
+    const Object *awaited = NULL;
+    StackPart part;
+    ParkedCopy copy;
+    if (library_copy_parked(heap_load(object, FIELD_OFFSET(object_class(object), "cont")), &copy)) {
+        awaited = copy.waiter ? virtual_waiter_monitor(copy.waiter) : NULL;
+        record_part(t, record, copy.part, awaited, options_trace_depth());
+        free(copy.memory);
+    } else if (thread && ref_object(thread->current_object) == object && continuation_carried_part(thread, &part)) {
+        awaited = ref_object(thread->queueing.object);
+        record->status = park_status(carrier);
+        record_part(t, record, part, awaited, options_trace_depth());
     }
+    record->blocker = handle_new(t, awaited);
+    return carrier;
+}
+
+Object *thread_record_take(Thread *t, ThreadRecord *record, Handle thread) {
+    Handle carrier = handle_new(t, NULL);
+    *record = (ThreadRecord){.object = thread, .blocker = null_handle};
+    safepoint_begin(t);
+    if (!java_thread_fields(deref(thread)))
+        handle_set(carrier, record_virtual_thread(t, record, deref(thread)));
+    else if (java_thread_of(deref(thread)))
+        *record = record_thread(t, java_thread_of(deref(thread)), options_trace_depth());
+    safepoint_end(t);
+    return deref(carrier);
+}
+
+static void free_lists(ThreadRecord *record) {
+    stack_capture_free(&record->stack);
+    LIST_FREE(record->monitors);
+    LIST_FREE(record->synchronizers);
+}
+
+void thread_record_free(ThreadRecord *record) {
+    free_lists(record);
+    if (record->carried)
+        free_lists(record->carried);
+    free(record->carried);
+}
+
+void thread_snapshot_free(ThreadSnapshot *snapshot) {
+    for (uint32_t i = 0; i < snapshot->count; i++)
+        thread_record_free(&snapshot->items[i]);
     LIST_FREE(*snapshot);
 }
 

@@ -25,6 +25,7 @@ typedef struct ThreadRecord {
     StackCapture stack;
     LIST_OF(HeldMonitor) monitors; // the latest first; without one that it waits on
     LIST_OF(Handle) synchronizers; // the AbstractOwnableSynchronizers that it owns
+    struct ThreadRecord *carried;  // the virtual thread on this one, or NULL. The two share a status and a blocker
 } ThreadRecord;
 
 typedef LIST_OF(ThreadRecord) ThreadSnapshot;
@@ -33,6 +34,11 @@ typedef LIST_OF(ThreadRecord) ThreadSnapshot;
 void thread_snapshot_take(Thread *t, ThreadSnapshot *snapshot, uint32_t max_depth, bool with_synchronizers);
 void thread_snapshot_free(ThreadSnapshot *snapshot);
 #define THREAD_SNAPSHOT(name) ON_SCOPE_EXIT(thread_snapshot_free) ThreadSnapshot name = {0}
+
+// Of one thread, which may be virtual. Such a one gets only its stack, its monitors and any monitor as blocker, and the
+// result is its carrier, if it has one. It must be freed.
+Object *thread_record_take(Thread *t, ThreadRecord *record, Handle thread);
+void thread_record_free(ThreadRecord *record);
 
 // The thread that keeps this one from going on, or NULL.
 const ThreadRecord *thread_record_waits_for(const ThreadRecord *record, bool monitors_only);

@@ -1,12 +1,7 @@
 // The natives that came with virtual threads in JDK 21: the current and the carrier thread, and scoped values.
 #include "code/frame.h"
 #include "jdk/builtins.h"
-#include "jdk/reflection.h"
 #include "jni/env.h"
-#include "runtime/call.h"
-#include "runtime/loading.h"
-#include "runtime/objects.h"
-#include "runtime/park.h"
 
 BUILTIN(current_carrier) {
     result->ref = t->object;
@@ -78,31 +73,6 @@ NOTHING_TO_DO(JVM_VirtualThreadPinnedEvent)
 NOTHING_TO_DO(JVM_VirtualThreadStart)
 NOTHING_TO_DO(JVM_VirtualThreadUnmount)
 BUILTIN(do_nothing) { return true; }
-
-static Object *call_getter(Thread *t, Handle object, const char *name, const char *descriptor) {
-    Value result;
-    return call_virtual(t, object, name, descriptor, &result) ? value_object(result) : NULL;
-}
-
-// For HotSpotDiagnosticMXBean.dumpThreads. It lists no monitors, and its parts are not taken at one instant.
-JVM_EXPORT(jobject, JVM_CreateThreadSnapshot, JNIEnv *env, jobject reference) {
-    static const ThreadStatus by_state[] = {STATUS_NEW,     STATUS_RUNNABLE,      STATUS_BLOCKED,
-                                            STATUS_WAITING, STATUS_WAITING_TIMED, STATUS_TERMINATED};
-    ENTER_VM(env);
-    Handle thread = jni_handle(reference);
-    Class *kind = class_load_system(t, "jdk/internal/vm/ThreadSnapshot");
-    const Object *state = kind ? call_getter(t, thread, "threadState", "()Ljava/lang/Thread$State;") : NULL;
-    TRY_OR_NULL(state);
-    ThreadStatus status = by_state[OBJECT_FIELD(int32_t, state, FIELD_OFFSET(object_class(state), "ordinal"))];
-    jobject made = status == STATUS_TERMINATED ? NULL : jni_local(t, object_new(t, kind));
-    Handle snapshot = jni_handle(made);
-    TRY_OR_NULL(made && STORE_FIELD(t, snapshot, "name", heap_load(deref(thread), offsets.thread_name)) &&
-                STORE_FIELD(t, snapshot, "blockerObject", heap_load(deref(thread), offsets.thread_park_blocker)) &&
-                STORE_FIELD(t, snapshot, "stackTrace",
-                            call_getter(t, thread, "getStackTrace", "()[Ljava/lang/StackTraceElement;")));
-    OBJECT_FIELD(int32_t, deref(snapshot), FIELD_OFFSET(kind, "threadStatus")) = (int32_t)status;
-    return made;
-}
 
 #define THREAD "java/lang/Thread"
 const BuiltinEntry virtual_thread_builtins[] = {

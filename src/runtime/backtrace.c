@@ -2,7 +2,6 @@
 // instead, of that array and then the mirrors.
 #include "runtime/backtrace.h"
 #include "base/options.h"
-#include "code/frame.h"
 #include "gc/barrier.h"
 #include "gc/host.h"
 #include "model/library.h"
@@ -99,8 +98,8 @@ bool backtrace_top(const Object *throwable, Method **method, uint32_t *bci) {
     return true;
 }
 
-void stack_capture(StackCapture *capture, const Thread *thread, uint32_t max_depth) {
-    for (MethodWalk walk = method_walk(thread); capture->frames.count < max_depth && method_walk_next(&walk);) {
+void stack_capture(StackCapture *capture, MethodWalk walk, uint32_t max_depth) {
+    while (capture->frames.count < max_depth && method_walk_next(&walk)) {
         LIST_PUSH(capture->frames, frame_of(&walk));
         const Class *cls = class_to_keep(capture->frames.items, capture->frames.count - 1);
         if (cls)

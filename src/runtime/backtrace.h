@@ -2,6 +2,7 @@
 // A record names methods by address, so it also keeps alive every class of theirs that could be unloaded.
 #pragma once
 
+#include "code/frame.h"
 #include "threads/handles.h"
 
 typedef struct {
@@ -30,6 +31,6 @@ typedef struct {
     LIST_OF(Handle) mirrors;
 } StackCapture;
 
-// `thread` is the caller or is stopped. Neither polls.
-void stack_capture(StackCapture *capture, const Thread *thread, uint32_t max_depth);
+// The walk is of the caller's frames, or of frames that stand still. Neither polls.
+void stack_capture(StackCapture *capture, MethodWalk walk, uint32_t max_depth);
 void stack_capture_free(StackCapture *capture);

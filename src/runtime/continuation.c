@@ -317,7 +317,8 @@ bool continuation_copy(const Object *chunk, ParkedCopy *copy) {
     LockEntry *locks = (LockEntry *)(entry + 1);
     *entry = (EntryFrame){FRAME_TAG_ENTRY, 0};
     unpack(chunk, top, locks);
-    *copy = (ParkedCopy){{{.frame = top}, locks, locks + lock_count}, waiter_of(chunk)};
+    Value *first = ((InterpretedFrame *)top)->method == continuation_yield_method ? frame_caller(top) : top;
+    *copy = (ParkedCopy){{{.frame = first}, locks, locks + lock_count}, waiter_of(chunk), top};
     return true;
 }
 

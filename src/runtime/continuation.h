@@ -47,8 +47,9 @@ bool continuation_carried_part(const Thread *thread, StackPart *part);
 typedef struct {
     StackPart part;
     const VirtualWaiter *waiter; // or NULL
+    Value *memory;
 } ParkedCopy;
 
-// False if no frames are parked. The caller frees part.walk.frame, and keeps the chunk alive. The copy's references are
+// False if no frames are parked. The caller frees `memory`, and keeps the chunk alive. The copy's references are
 // good until the next poll.
 bool continuation_copy(const Object *chunk, ParkedCopy *copy);

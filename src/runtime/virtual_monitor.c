@@ -69,6 +69,8 @@ static void waiter_free(VirtualWaiter *waiter) {
     free(waiter);
 }
 
+Object *virtual_waiter_monitor(const VirtualWaiter *waiter) { return deref(waiter->monitor); }
+
 static void leave_queue(VirtualWaiter *waiter) {
     LOCKED(&bucket_of(deref(waiter->monitor))->mutex);
     detach(waiter);

@@ -21,6 +21,8 @@ void virtual_monitor_pay(Thread *t);
 bool virtual_monitor_wait(Thread *t, Handle object, int64_t millis);
 // Once the frames are back. False means that an exception is pending.
 MUST_CHECK bool virtual_monitor_resume(Thread *t, VirtualWaiter *waiter);
+// The monitor that it wants or waits on. At a safepoint.
+Object *virtual_waiter_monitor(const VirtualWaiter *waiter);
 
 // After a release that found HEADER_CONTENDED. Neither of these polls.
 void virtual_monitor_wake(Object *object);

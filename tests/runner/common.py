@@ -29,13 +29,15 @@ class Build:
     jdk: Path
 
     @staticmethod
-    def of(variant: str) -> "Build":
+    def of(variant: str, jdk: Path | None = None) -> "Build":
         folder = ROOT / "build" / variant
         cache = folder / "CMakeCache.txt"
         if not cache.exists():
             sys.exit(f"There is no {variant} build. Run 'make {variant}' first.")
         settings = dict(re.findall(r"^(TAMP_\w+):\w+=(.*)$", cache.read_text(), re.MULTILINE))
-        return Build(folder, Path(settings["TAMP_PREFIX"], "bin/tamp"), Path(settings["TAMP_JDK"]))
+        return Build(
+            folder, Path(settings["TAMP_PREFIX"], "bin/tamp"), jdk.resolve() if jdk else Path(settings["TAMP_JDK"])
+        )
 
     def jdk_version(self) -> int:
         return int(re.findall(r'JAVA_VERSION="(\d+)', (self.jdk / "release").read_text())[0])
