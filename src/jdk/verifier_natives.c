@@ -17,17 +17,17 @@ static const Class *class_of(JNIEnv *env, jclass mirror) {
 // Arrays and primitives declare nothing.
 static const ClassFile *file_of(JNIEnv *env, jclass mirror) {
     static const ClassFile empty;
-    const ClassFile *file = class_of(env, mirror)->file;
+    const ClassFile *file = verify_file_of(class_of(env, mirror));
     return file ? file : &empty;
 }
 
-static const Method *method_of(JNIEnv *env, jclass mirror, jint number) {
-    return &class_of(env, mirror)->methods[number];
+static const MemberInfo *method_of(JNIEnv *env, jclass mirror, jint number) {
+    return &file_of(env, mirror)->methods[number];
 }
 
 static CodeInfo code_of(JNIEnv *env, jclass mirror, jint number) {
-    const Method *method = method_of(env, mirror, number);
-    return method->info->code ? method_code_info(method) : (CodeInfo){0};
+    const MemberInfo *method = method_of(env, mirror, number);
+    return method->code ? class_file_code(file_of(env, mirror), method) : (CodeInfo){0};
 }
 
 static PoolMember member_of(JNIEnv *env, jclass mirror, jint index) {
@@ -35,8 +35,7 @@ static PoolMember member_of(JNIEnv *env, jclass mirror, jint index) {
 }
 
 static Bytes exceptions_of(JNIEnv *env, jclass mirror, jint number) {
-    return class_file_attribute(file_of(env, mirror), method_of(env, mirror, number)->info->attributes,
-                                TEXT("Exceptions"));
+    return class_file_attribute(file_of(env, mirror), method_of(env, mirror, number)->attributes, TEXT("Exceptions"));
 }
 
 JVM_EXPORT(jclass, JVM_FindClassFromClass, JNIEnv *env, const char *name, jboolean initialize, jclass from) {
@@ -68,19 +67,19 @@ JVM_EXPORT(jint, JVM_GetFieldIxModifiers, JNIEnv *env, jclass cls, jint number) 
 }
 
 JVM_EXPORT(const char *, JVM_GetMethodIxNameUTF, JNIEnv *env, jclass cls, jint number) {
-    return method_of(env, cls, number)->name->chars;
+    return verify_keep_text(pool_utf8(file_of(env, cls), method_of(env, cls, number)->name));
 }
 JVM_EXPORT(const char *, JVM_GetMethodIxSignatureUTF, JNIEnv *env, jclass cls, jint number) {
-    return method_of(env, cls, number)->descriptor->chars;
+    return verify_keep_text(pool_utf8(file_of(env, cls), method_of(env, cls, number)->descriptor));
 }
 JVM_EXPORT(jint, JVM_GetMethodIxModifiers, JNIEnv *env, jclass cls, jint number) {
-    return method_of(env, cls, number)->info->flags;
+    return method_of(env, cls, number)->flags;
 }
 JVM_EXPORT(jint, JVM_GetMethodIxArgsSize, JNIEnv *env, jclass cls, jint number) {
-    return method_of(env, cls, number)->argument_slots;
+    return (jint)class_file_argument_slots(file_of(env, cls), method_of(env, cls, number));
 }
 JVM_EXPORT(jboolean, JVM_IsConstructorIx, JNIEnv *env, jclass cls, jint number) {
-    return method_is_constructor(method_of(env, cls, number));
+    return text_equals(pool_utf8(file_of(env, cls), method_of(env, cls, number)->name), TEXT("<init>"));
 }
 // Tamp adds no methods to a class.
 JVM_EXPORT(jboolean, JVM_IsVMGeneratedMethodIx, UNUSED JNIEnv *env, UNUSED jclass cls, UNUSED jint number) {
@@ -108,7 +107,7 @@ JVM_EXPORT(void, JVM_GetMethodIxByteCode, JNIEnv *env, jclass cls, jint number, 
 
 JVM_EXPORT(void, JVM_GetMethodIxExceptionTableEntry, JNIEnv *env, jclass cls, jint number, jint position,
            ExceptionTableEntry *entry) {
-    CodeInfo code = method_code_info(method_of(env, cls, number));
+    CodeInfo code = code_of(env, cls, number);
     Handler handler = code_handler(&code, (uint32_t)position);
     *entry = (ExceptionTableEntry){handler.start, handler.end, handler.handler, handler.catch_type};
 }
@@ -126,7 +125,8 @@ JVM_EXPORT(void, JVM_GetMethodIxExceptionIndexes, JNIEnv *env, jclass cls, jint 
 
 JVM_EXPORT(const char *, JVM_GetCPClassNameUTF, JNIEnv *env, jclass mirror, jint index) {
     const Class *cls = class_of(env, mirror);
-    return index == cls->file->this_class ? cls->name->chars : verify_keep_text(pool_text(cls->file, (uint32_t)index));
+    const ClassFile *file = verify_file_of(cls);
+    return index == file->this_class ? cls->name->chars : verify_keep_text(pool_text(file, (uint32_t)index));
 }
 JVM_EXPORT(const char *, JVM_GetCPFieldClassNameUTF, JNIEnv *env, jclass cls, jint index) {
     return JVM_GetCPClassNameUTF(env, cls, member_of(env, cls, index).owner);

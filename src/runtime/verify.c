@@ -133,11 +133,21 @@ static bool check_types(Thread *t, Class *cls, const ClassFile *file, VerifierRe
     return true;
 }
 
-// Verifications nest, since loading a class can run a loader's code.
-static _Thread_local Arena *kept_texts;
+typedef struct {
+    const Class *cls;
+    const ClassFile *file;
+    Arena *texts;
+} Inference;
+
+// The innermost. Verifications nest, since loading a class can run a loader's code.
+static _Thread_local const Inference *inference;
+
+const ClassFile *verify_file_of(const Class *cls) {
+    return inference && inference->cls == cls ? inference->file : cls->file;
+}
 
 const char *verify_keep_text(Text text) {
-    return memcpy(arena_allocate(kept_texts, text.length + 1), text.chars, text.length);
+    return memcpy(arena_allocate(inference->texts, text.length + 1), text.chars, text.length);
 }
 
 typedef jboolean InferenceVerifier(JNIEnv *env, jclass cls, char *message, jint message_size, jint major_version);
@@ -152,7 +162,7 @@ static jboolean call_libverify(Thread *t, const Class *cls, char *message, jint 
         STORE_RELEASE(found, jdk_library_function("verify", "VerifyClassForMajorVersion"));
     if ((*env)->PushLocalFrame(env, 1) == JNI_OK) {
         jclass mirror = (*env)->NewLocalRef(env, (jobject)mirror_handle(cls).slot);
-        verdict = LOAD_ACQUIRE(found)(env, mirror, message, message_size, cls->file->major_version);
+        verdict = LOAD_ACQUIRE(found)(env, mirror, message, message_size, inference->file->major_version);
         (*env)->PopLocalFrame(env, NULL);
     }
     thread_leave_safe(t);
@@ -160,14 +170,14 @@ static jboolean call_libverify(Thread *t, const Class *cls, char *message, jint 
 }
 
 // JVMS 4.10.2, by the JDK's libverify. A message from the first try is the more useful, and is kept.
-static bool infer_types(Thread *t, const Class *cls, const Buffer *first_message) {
+static bool infer_types(Thread *t, const Class *cls, const ClassFile *file, const Buffer *first_message) {
     SCRATCH_ARENA(texts);
-    Arena *outer_texts = kept_texts;
-    kept_texts = &texts;
+    const Inference *outer = inference, own = {cls, file, &texts};
+    inference = &own;
     jint message_size = cls->name->length + 256;
     char *message = arena_allocate(&texts, (size_t)message_size);
     jboolean verdict = call_libverify(t, cls, message, message_size);
-    kept_texts = outer_texts;
+    inference = outer;
     TRY(!exception_is_pending(t));
     ThrowableKind error = verdict == INFERRED_FORMAT_ERROR ? CLASS_FORMAT_ERROR
                           : verdict == INFERRED_NO_MEMORY  ? OUT_OF_MEMORY_ERROR
@@ -176,29 +186,21 @@ static bool infer_types(Thread *t, const Class *cls, const Buffer *first_message
            throw_new(t, error, "%s", first_message->length ? buffer_string(first_message) : message);
 }
 
-bool verify_class(Thread *t, Class *cls) {
-    bool holds;
-    TRY(replay_constraints(t, cls, &holds));
-    if (holds)
-        return true;
+bool verify_version(Thread *t, Class *cls, const ClassFile *file) {
     BUFFER(message);
-    if (cls->file->major_version >= FIRST_VERSION_WITH_MAPS) {
+    if (file->major_version >= FIRST_VERSION_WITH_MAPS) {
         VerifierResult result = VERIFIER_OK;
-        TRY(check_types(t, cls, cls->file, &result, &message));
+        TRY(check_types(t, cls, file, &result, &message));
         if (result == VERIFIER_OK)
             return true;
-        if (cls->file->major_version > FIRST_VERSION_WITH_MAPS || result == VERIFIER_UNREADABLE_MAP)
+        if (file->major_version > FIRST_VERSION_WITH_MAPS || result == VERIFIER_UNREADABLE_MAP)
             return throw_new(t, result == VERIFIER_TYPE_ERROR ? VERIFY_ERROR : CLASS_FORMAT_ERROR, "%s",
                              buffer_string(&message));
     }
-    return infer_types(t, cls, &message);
+    return infer_types(t, cls, file, &message);
 }
 
-bool verify_new_version(Thread *t, Class *cls, const ClassFile *file) {
-    if (file->major_version <= FIRST_VERSION_WITH_MAPS)
-        return true;
-    BUFFER(message);
-    VerifierResult result = VERIFIER_OK;
-    return check_types(t, cls, file, &result, &message) &&
-           (result == VERIFIER_OK || throw_new(t, VERIFY_ERROR, "%s", buffer_string(&message)));
+bool verify_class(Thread *t, Class *cls) {
+    bool holds;
+    return replay_constraints(t, cls, &holds) && (holds || verify_version(t, cls, cls->file));
 }

@@ -5,9 +5,10 @@
 
 // The supertypes are linked. Throws VerifyError or ClassFormatError, or whatever loading throws.
 MUST_CHECK bool verify_class(Thread *t, Class *cls);
-// For an agent's new code. libverify can read only a class's first version, so code that might need it passes
-// unchecked.
-MUST_CHECK bool verify_new_version(Thread *t, Class *cls, const ClassFile *file);
+// The same for any version of the class, such as an agent's new one.
+MUST_CHECK bool verify_version(Thread *t, Class *cls, const ClassFile *file);
 
-// For the functions that libverify calls: a NUL-terminated copy that lasts until its verification ends.
+// For the functions that libverify calls. The version that this thread is verifying, or else the first.
+const ClassFile *verify_file_of(const Class *cls);
+// A NUL-terminated copy that lasts until the verification ends.
 const char *verify_keep_text(Text text);

@@ -79,6 +79,15 @@ public class Redefining {
         refuse("nest", node -> node.nestHostClass = "Agents");
         refuse("name", node -> node.name = "Other");
         refuse("unverifiable", node -> node.methods.get(1).instructions.insert(new InsnNode(Opcodes.RETURN)));
+        Assembly old = new Assembly().version(Opcodes.V1_5);
+        Class<?> target = old.define(old.addClass("Old", Assembly.OBJECT).function("run", code -> code.visitLdcInsn("first")).writer.toByteArray());
+        for (Object result : new Object[] {"second", 3}) {
+            byte[] bytes = old.addClass("Old", Assembly.OBJECT).function("run", code -> code.visitLdcInsn(result)).writer.toByteArray();
+            Show.kind("without stack maps", () -> {
+                instrumentation.redefineClasses(new ClassDefinition(target, bytes));
+                return old.call("Old", "run");
+            });
+        }
         Show.action("damaged", () -> redefine(java.util.Arrays.copyOf(ORIGINAL, 100)));
         Show.action("array", () -> instrumentation.retransformClasses(int[].class));
     }
