@@ -68,7 +68,7 @@ guava:
 # The checks that tests/conformance/run lists.
 check-%:
 	@scripts/install-packages build test $(if $(filter survey real fuzz-class,$*),jars) \
-	    $(filter fuzz javac soak,$(subst -, ,$*))
+	    $(if $(filter programs,$*),ecj) $(filter fuzz javac soak,$(subst -, ,$*))
 	@$(MAKE) $(VARIANT)
 	@tests/conformance/run $* --variant $(VARIANT) $(ARGS)
 

@@ -24,6 +24,11 @@ SETTINGS: list[tuple[list[str], dict[str, str]]] = [
     *[([], level) for level in CPU_LEVELS.values() if level],
     *[([*flags, "-Xmx64m"], {}) for flags in COLLECTORS.values() if flags],
 ]
+# The two lay loops out differently. ecj gets most batches, since it takes a quarter of the time.
+JAVAC = ["com.sun.tools.javac.Main"]
+ECJ = ["-Djdt.compiler.useSingleThread=true", "-cp", "/usr/share/java/eclipse-jdt-core.jar"]
+ECJ += ["org.eclipse.jdt.internal.compiler.batch.Main", "-17"]
+COMPILERS = [JAVAC] * 4 + [ECJ] * 16
 PLANTED_BUGS = ["division", "unordered", "bounds", "shift"]
 
 
@@ -32,7 +37,8 @@ def generate(seeds: range) -> dict[str, str]:
 
 
 class Comparison:
-    def __init__(self, build: Build, flags: list[str], environment: dict[str, str]) -> None:
+    def __init__(self, build: Build, flags: list[str], environment: dict[str, str], compiler: list[str]) -> None:
+        self.compiler = compiler
         self.build, self.java, self.flags, self.environment = build, build.tamp_java(), flags, environment
 
     def run(self, folder: Path, is_compiled: bool, names: list[str]) -> tuple[dict[str, str], str]:
@@ -53,9 +59,9 @@ class Comparison:
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         (folder / "Programs.java").write_text("\n".join(sources.values()))
-        javac: list[str | Path] = [self.build.jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
-        javac += ["-J-Xmn300m", "-J-Xms800m", "-g:none", "-nowarn", "-proc:none", "-d", folder]
-        compilation = run_program([*javac, folder / "Programs.java", DRIVER], timeout=1200)
+        java = [str(self.build.jdk / "bin/java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmn300m", "-Xms800m"]
+        options: list[str | Path] = ["-g:none", "-nowarn", "-proc:none", "-d", folder, folder / "Programs.java", DRIVER]
+        compilation = run_program([*java, *self.compiler, *options], timeout=1200)
         if compilation.status != 0:
             raise RuntimeError(compilation.stderr[:3000])
         return self.run(folder, False, list(sources))[0]
@@ -107,7 +113,7 @@ def check(build: Build, first: int, count: int, flags: list[str]) -> bool:
     failed: list[int] = []
     for start in range(first, first + count, BATCH):
         more_flags, environment = SETTINGS[start // BATCH % len(SETTINGS)]
-        comparison = Comparison(build, [*more_flags, *flags], environment)
+        comparison = Comparison(build, [*more_flags, *flags], environment, COMPILERS[start // BATCH % len(COMPILERS)])
         batch = comparison.prepare_once(range(start, min(start + BATCH, first + count)))
         for name, failure in comparison.failures(*batch).items():
             print(f"{name}: {failure}", flush=True)
@@ -133,7 +139,7 @@ def check_planted(build: Build, count: int) -> bool:
     subprocess.run([build.tamp_java(), f"-XXaltjvm={folder}", "--version"], check=True, stdout=subprocess.DEVNULL)
     caught = {}
     for bug in "none", *PLANTED_BUGS:
-        comparison = Comparison(build, [f"-XXaltjvm={folder}"], {"PLANTED_BUG": bug})
+        comparison = Comparison(build, [f"-XXaltjvm={folder}"], {"PLANTED_BUG": bug}, JAVAC)
         caught[bug] = len(comparison.failures(*comparison.prepare_once(range(count))))
         print(f"bug '{bug}': {caught[bug]} of {count} programs differ")
     return not caught.pop("none") and all(caught.values())
