@@ -130,8 +130,8 @@ static jvmtiError check_version(Thread *t, const NewVersion *version, Arena *are
     if (parsed != PARSE_OK)
         return parsed == PARSE_UNSUPPORTED_VERSION ? JVMTI_ERROR_UNSUPPORTED_VERSION : JVMTI_ERROR_INVALID_CLASS_FORMAT;
     jvmtiError error = compare_shapes(cls->file, file);
-    if (error || (class_link(t, cls) &&
-                  (!options.verify_remote || cls->loader->is_reflection || verify_version(t, cls, file))))
+    if (error ||
+        (class_link(t, cls) && (!options.verify_remote || cls->loader->is_reflection || verify_version(t, cls, file))))
         return error;
     exception_take(t);
     return JVMTI_ERROR_FAILS_VERIFICATION;

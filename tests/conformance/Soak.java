@@ -98,6 +98,7 @@ public class Soak {
         return null;
     }
 
+    @SuppressWarnings("deprecation")
     static synchronized Context deploy(Tomcat tomcat, String path, JdbcConnectionPool pool) throws Exception {
         Context context = tomcat.addContext(path, null);
         context.getServletContext().setAttribute("pool", pool);

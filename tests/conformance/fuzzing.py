@@ -79,7 +79,7 @@ def fuzz(build: Build, name: str, seconds: int) -> bool:
     environment = {"ASAN_OPTIONS": "detect_leaks=0"} if "-detect_leaks=0" in options else None
     inputs, end, cpu = 0, time.monotonic() + seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
     while (left := end - time.monotonic()) > 0:
-        command: list[str | Path] = [tool, f"-max_total_time={int(left) + 1}", *options, corpus]
+        command: list[str | Path] = [tool, f"-max_total_time={int(left) + 1}", f"-seed={inputs + 1}", *options, corpus]
         result = subprocess.run(command, cwd=OUTPUT, env=environment, stderr=subprocess.PIPE, errors="replace")
         if result.returncode != 0:
             print(result.stderr[-5000:])

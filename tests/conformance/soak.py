@@ -1,4 +1,4 @@
-"""Runs Soak.java under each collector at once, and checks that its memory stays flat."""
+"""Runs Soak.java under each collector at once, and checks that its memory stays flat once it has warmed up."""
 
 import re
 import statistics
@@ -12,9 +12,10 @@ JARS = [f"/usr/share/java/{name}.jar" for name in ("tomcat10-embed-core", "jakar
 REQUESTS_A_SECOND = 100
 # The last third of a run may use this much more than the middle third. The first is for warming up.
 GROWTH, SLACK_KB = 1.05, 1024
+WARM_UP_SECONDS = 100
 
 
-def is_flat(name: str, result: Result) -> bool:
+def went_well(name: str, result: Result, is_warm: bool) -> bool:
     if result.status != 0:
         print(f"{name}: {result.describe_status()}\n{result.stdout}{result.stderr[-3000:]}")
         return False
@@ -26,7 +27,7 @@ def is_flat(name: str, result: Result) -> bool:
         middle, last = statistics.median(samples[5:10]), statistics.median(samples[10:])
         flat &= last <= middle * GROWTH + SLACK_KB
         print(f"  {measure}: {middle} KB in the middle third, {last} KB in the last; all samples:", *samples)
-    return flat
+    return flat or not is_warm
 
 
 def check(build: Build, seconds: int, flags: list[str]) -> bool:
@@ -42,4 +43,5 @@ def check(build: Build, seconds: int, flags: list[str]) -> bool:
         return run_program([*command, str(seconds), str(REQUESTS_A_SECOND)], seconds + 300, folder=folder / name)
 
     with ThreadPoolExecutor(len(COLLECTORS)) as pool:
-        return all([is_flat(name, result) for name, result in zip(COLLECTORS, pool.map(run, COLLECTORS))])
+        results = zip(COLLECTORS, pool.map(run, COLLECTORS))
+        return all([went_well(name, result, seconds / 3 >= WARM_UP_SECONDS) for name, result in results])
