@@ -136,15 +136,20 @@ typedef uint8_t ByteBlock __attribute__((vector_size(LANES), aligned(1), may_ali
 typedef uint16_t CharBlock __attribute__((vector_size(2 * LANES), aligned(1), may_alias));
 typedef uint64_t Word __attribute__((aligned(1), may_alias));
 
-int32_t helper_has_negatives(Ref bytes, int32_t from, int32_t count) {
-    const uint8_t *at = bytes_of(bytes) + from;
+int32_t helper_count_positives(Ref bytes, int32_t from, int32_t count) {
+    const uint8_t *source = bytes_of(bytes) + from;
     const uint64_t sign_bits = 0x8080808080808080;
-    uint64_t seen = 0;
-    for (; count >= LANES && !(seen & sign_bits); count -= LANES, at += LANES)
-        seen |= ((const Word *)at)[0] | ((const Word *)at)[1];
-    for (; count > 0 && !(seen & sign_bits); count--)
-        seen |= *at++;
-    return (seen & sign_bits) != 0;
+    int32_t done = 0;
+    for (; count - done >= LANES; done += LANES) {
+        const Word *words = (const Word *)(source + done);
+        if ((words[0] | words[1]) & sign_bits)
+            break;
+    }
+    if (count - done >= LANES / 2 && !(*(const Word *)(source + done) & sign_bits))
+        done += LANES / 2;
+    while (done < count && source[done] <= INT8_MAX)
+        done++;
+    return done;
 }
 
 void helper_inflate(Ref bytes, int32_t from, Ref chars, int32_t to, int32_t count) {

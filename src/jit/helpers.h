@@ -40,7 +40,8 @@ int32_t helper_hash_utf16(Ref bytes, int32_t count);
 // These two give -1 for "not found".
 int32_t helper_find_byte(Ref bytes, int32_t from, int32_t end, int32_t wanted);
 int32_t helper_find_bytes(Ref bytes, int32_t from, int32_t end, Ref wanted, int32_t wanted_count);
-int32_t helper_has_negatives(Ref bytes, int32_t from, int32_t count);
+// The number of bytes before the first negative one.
+int32_t helper_count_positives(Ref bytes, int32_t from, int32_t count);
 void helper_inflate(Ref bytes, int32_t from, Ref chars, int32_t to, int32_t count);
 // Gives the number of chars that came before the first one above `limit`, and were copied.
 int32_t helper_compress(Ref chars, int32_t from, Ref bytes, int32_t to, int32_t count, int32_t limit);

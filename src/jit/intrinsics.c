@@ -149,8 +149,9 @@ static bool get_superclass(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, build_mirror_of(b, build_fixed_load(b, super, offsetof(Class, index), TYPE_INT)));
 }
 
-// The native method works the answer out the first time, and keeps it with the top bit set.
+// The native method works the answer out the first time, and keeps it with the top bit set. JDK 25 has a field.
 static bool get_modifiers(Builder *b, const Call *call, UNUSED int variant) {
+    TRY(call->method->kind == METHOD_NATIVE);
     Access access = {.offset = offsetof(Class, source_modifiers), .type = TYPE_CHAR};
     Node *known = emit_load(&b->emitter, class_of_mirror(b, call->arguments[0]), NULL, access, 0, (Stamp){0});
     Fork fork = build_fork(b, comparison(COND_NOT_EQUAL, known, constant_int(b->graph, 0)), 0.999F);

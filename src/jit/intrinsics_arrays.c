@@ -140,11 +140,14 @@ static bool find_string(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, LEAF_CALL(b, helper_find_bytes, 0, VALUE_I32, in[0], in[4], in[1], in[2], in[3]));
 }
 
-static bool has_negatives(Builder *b, const Call *call, UNUSED int variant) {
+static bool count_positives(Builder *b, const Call *call, int asks_for_negatives) {
     Node **in = call->arguments;
     TRY(intrinsic_may_guard(b));
     guard_range(b, in[1], in[2], guarded_length(b, in[0]));
-    return intrinsic_result(b, call, LEAF_CALL(b, helper_has_negatives, 0, VALUE_I32, in[0], in[1], in[2]));
+    Node *result = LEAF_CALL(b, helper_count_positives, 0, VALUE_I32, in[0], in[1], in[2]);
+    if (asks_for_negatives)
+        result = emit_select(&b->emitter, comparison(COND_NOT_EQUAL, result, in[2]), int_of(b, 1), int_of(b, 0));
+    return intrinsic_result(b, call, result);
 }
 
 // For (source, from, target, to, count), where the chars are in an array of `holder`: chars, or bytes in pairs.
@@ -240,7 +243,8 @@ const Intrinsic array_intrinsics[] = {
     {"java/lang/StringLatin1", "inflate", "([BI[BII)", inflate, TYPE_BYTE},
     {"java/lang/StringUTF16", "compress", "([CI[BII)", compress, TYPE_CHAR},
     {"java/lang/StringUTF16", "compress", "([BI[BII)", compress, TYPE_BYTE},
-    {"java/lang/StringCoding", "hasNegatives", "([BII)", has_negatives, 0},
+    {"java/lang/StringCoding", "hasNegatives", "([BII)", count_positives, true},
+    {"java/lang/StringCoding", "countPositives", "([BII)", count_positives, false},
     {"java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)", encode, MAX_ASCII},
     {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)", encode, MAX_LATIN1},
     {0},
