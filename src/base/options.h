@@ -48,6 +48,7 @@ typedef const char *OptionText; // -XX:Name=text
     X(Flag, fail_allocation_a_lot, "ShenandoahAllocFailureALot", false, "Stress: cycles degenerate or fall back")    \
     X(Flag, alternate_fields, "AlternateFields", true, "Order fields so that runs of references merge")              \
     X(Flag, use_shape_table, "UseShapeTable", true, "Trace objects without reading their classes")                   \
+    X(Number, idle_millis, "IdleCollectionMillis", 10000, "Shrink the heap after so long idle; 0 never does")        \
     X(Flag, disable_explicit_gc, "DisableExplicitGC", false, "Ignore System.gc()")                                   \
     X(Number, collect_every, "CollectEvery", 0, "Stress: collect at every Nth slow allocation, with tiny buffers")   \
     X(Number, class_index_limit, "ClassIndexLimit", 4194304, "Run out of class indexes early, for testing")          \

@@ -7,7 +7,7 @@
 enum { LONG_RUN_COLLECTIONS = 32 };
 
 const char cause_requested[] = "System.gc()", cause_allocation[] = "Allocation Failure";
-const char cause_metadata[] = "Metadata GC Threshold", cause_stress[] = "Stress";
+const char cause_metadata[] = "Metadata GC Threshold", cause_stress[] = "Stress", cause_idle[] = "Idle";
 
 void collection_begin(CollectionKind kind, const char *cause) {
     for (Thread *thread = threads_first(); thread; thread = thread->next)
@@ -29,7 +29,7 @@ void collection_end(void) {
 Thoroughness collect_full(const char *cause, Thoroughness thoroughness) {
     collection_begin(COLLECTION_FULL, cause);
     Thoroughness untried = plan_collect_full(thoroughness);
-    sizing_after_full(statistics_elapsed_nanos(), cause == cause_requested);
+    sizing_after_full(statistics_elapsed_nanos(), cause_shrinks_heap(cause));
     collection_end();
     return untried;
 }

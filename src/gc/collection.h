@@ -6,7 +6,9 @@
 #include "gc/statistics.h"
 
 // Causes are compared by address.
-extern const char cause_requested[], cause_allocation[], cause_metadata[], cause_stress[];
+extern const char cause_requested[], cause_allocation[], cause_metadata[], cause_stress[], cause_idle[];
+// Whether all spare memory goes back to the OS afterwards.
+static inline bool cause_shrinks_heap(const char *cause) { return cause == cause_requested || cause == cause_idle; }
 
 void collection_begin(CollectionKind kind, const char *cause);
 void collection_end(void);

@@ -4,7 +4,8 @@
 #include "base/options.h"
 #include "gc/allocation.h"
 #include "gc/cards.h"
-#include "gc/plan.h"
+#include "gc/collection.h"
+#include "gc/idle.h"
 #include "gc/sizing.h"
 #include "gc/statistics.h"
 #include "os/machine.h"
@@ -60,9 +61,12 @@ void heap_retire_thread(Thread *t) {
         plan->retire_thread(t);
 }
 
-void *heap_allocate_slow(Thread *t, size_t bytes) { return plan->allocate(t, bytes); }
+void *heap_allocate_slow(Thread *t, size_t bytes) {
+    idle_note_allocation(bytes);
+    return plan->allocate(t, bytes);
+}
 
-void heap_collect(Thread *t) { plan->collect(t); }
+void heap_collect(Thread *t) { plan->collect(t, cause_requested); }
 
 size_t heap_max_bytes(void) { return (size_t)(regions.limit - regions.first) << REGION_SHIFT; }
 

@@ -5,11 +5,11 @@
 
 typedef struct {
     const char *name;
-    bool (*setup)(Buffer *error);               // optional
-    void *(*allocate)(Thread *t, size_t bytes); // as heap_allocate_slow
-    void (*collect)(Thread *t);                 // as heap_collect
-    void (*retire_thread)(Thread *t);           // optional
-    size_t (*eden_budget)(void);                // at the start, and after each collection
+    bool (*setup)(Buffer *error);                  // optional
+    void *(*allocate)(Thread *t, size_t bytes);    // as heap_allocate_slow
+    void (*collect)(Thread *t, const char *cause); // the whole heap, for a cause that shrinks it
+    void (*retire_thread)(Thread *t);              // optional
+    size_t (*eden_budget)(void);                   // at the start, and after each collection
 } Plan;
 
 extern const Plan parallel_plan, concurrent_plan, *plan;

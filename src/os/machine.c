@@ -65,6 +65,7 @@ static int64_t read_clock(clockid_t clock) {
 int64_t os_monotonic_nanos(void) { return read_clock(CLOCK_MONOTONIC); }
 
 int64_t os_wall_clock_nanos(void) { return read_clock(CLOCK_REALTIME); }
+int64_t os_process_cpu_nanos(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
 __attribute__((constructor)) static void note_load_time(void) { loaded_at = os_monotonic_nanos(); }
 

@@ -13,5 +13,7 @@ int os_process_id(void);
 int os_current_task_id(void);
 int64_t os_monotonic_nanos(void);
 int64_t os_wall_clock_nanos(void);
+// The processor time of all its threads.
+int64_t os_process_cpu_nanos(void);
 // Since the VM's library was loaded.
 int64_t os_uptime_nanos(void);

@@ -43,5 +43,13 @@ class CollectorTest(CommandCase):
             self.assertIn("recovered_mb=8", log)
             self.assertRegex(log, re.compile(r"Concurrent cycle.*Pause Full \(Allocation Failure\)", re.DOTALL))
 
+    def test_an_idle_program_gives_its_memory_back(self) -> None:
+        subprocess.run([JDK / "bin/javac", "-d", self.scratch, HERE / "Idle.java"], check=True)
+        for collector in ("-XX:-UseShenandoahGC", CONCURRENT):
+            log = self.output("java", collector, "-XX:IdleCollectionMillis=200", "-Xlog:gc", "Idle", "20000")
+            self.assertIn("shrunk", log)
+            self.assertIn("(Idle)", log)
+        self.assertEqual(self.output("java", "-XX:IdleCollectionMillis=0", "Idle", "500"), "kept")
+
 
 unittest.main()

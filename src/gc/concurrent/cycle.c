@@ -279,7 +279,7 @@ static void reset(void) {
 }
 
 void cycle_run(Thread *t, const char *cause) {
-    cycle = (__typeof__(cycle)){.thread = t, .was_requested = cause == cause_requested};
+    cycle = (__typeof__(cycle)){.thread = t, .was_requested = cause_shrinks_heap(cause)};
     cycle.unloads = cycle.was_requested || cause == cause_stress || sizing_metadata_is_full();
     thread_enter_safe(t);
     phases_begin_cycle();

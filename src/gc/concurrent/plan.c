@@ -54,7 +54,7 @@ static bool want_cycle(const char *cause) {
     if (!control.has_thread)
         control.has_thread = os_thread_start("GC Control", CONTROL_STACK_SIZE, run_control, NULL);
     TRY(control.has_thread);
-    if (control.cause != cause_requested)
+    if (!cause_shrinks_heap(control.cause))
         STORE_RELAXED(control.cause, cause);
     condition_broadcast(&control.changed);
     return true;
@@ -151,10 +151,10 @@ static void *allocate(Thread *t, size_t bytes) {
     return memory ? memory : compact_and_allocate(t, bytes, false);
 }
 
-static void collect(Thread *t) {
+static void collect(Thread *t, const char *cause) {
     LOCKED(&control.lock);
     uint64_t number = control.begun + 1;
-    for (bool is_coming = want_cycle(cause_requested); is_coming && control.ended < number;)
+    for (bool is_coming = want_cycle(cause); is_coming && control.ended < number;)
         thread_wait(t, &control.changed, &control.lock, WAIT_FOREVER);
 }
 

@@ -62,9 +62,9 @@ static void *allocate(Thread *t, size_t bytes) {
     }
 }
 
-static void collect(Thread *t) {
+static void collect(Thread *t, const char *cause) {
     safepoint_begin(t);
-    collect_full(cause_requested, (Thoroughness){0});
+    collect_full(cause, (Thoroughness){0});
     safepoint_end(t);
 }
 
