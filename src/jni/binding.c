@@ -31,28 +31,39 @@ static ffi_cif *plan_call(const Method *method, const NativeBinding *binding) {
     uint32_t leading = 1 + method_is_static(method), count = leading + binding->count;
     ffi_type **types = METASPACE_ARRAY(method->holder->space, ffi_type *, count);
     for (uint32_t i = 0; i < count; i++)
-        types[i] = ffi_types[i < leading ? TYPE_REFERENCE : binding->types[i - leading]];
+        types[i] = ffi_types[i < leading ? TYPE_REFERENCE : binding->arguments[i - leading].type];
     ffi_cif *plan = METASPACE_NEW(method->holder->space, ffi_cif);
     REQUIRE(ffi_prep_cif(plan, FFI_DEFAULT_ABI, count, ffi_types[method->result_type], types) == FFI_OK);
     return plan;
+}
+
+static void place_arguments(const Method *method, NativeBinding *binding) {
+    uint32_t slots = 0, integers = 1 + method_is_static(method), floats = DIRECT_INTEGERS;
+    for (NativeArgument *one = binding->arguments; one < binding->arguments + binding->count; one++) {
+        slots += type_slots(one->type);
+        one->slot = (uint8_t)(slots - 1);
+        one->word = (uint16_t)(type_is_floating(one->type) && !binding->call_plan ? floats++ : integers++);
+    }
 }
 
 static NativeBinding *binding_of(Method *method) {
     NativeBinding *known = LOAD_ACQUIRE(method->native);
     if (known)
         return known;
-    NativeBinding *binding = metaspace_allocate(method->holder->space, sizeof *binding + method->argument_slots);
+    NativeBinding *binding =
+        metaspace_allocate(method->holder->space, sizeof *binding + method->argument_slots * sizeof(NativeArgument));
     binding->builtin = builtin_find(method);
     if (!method_is_static(method))
-        binding->types[binding->count++] = TYPE_REFERENCE;
+        binding->arguments[binding->count++].type = TYPE_REFERENCE;
     uint32_t floats = 0;
     for (Parameters p = parameters_of(symbol_text(method->descriptor)); parameters_next(&p);) {
-        binding->types[binding->count++] = (uint8_t)p.type;
+        binding->arguments[binding->count++].type = (uint8_t)p.type;
         floats += type_is_floating(p.type);
     }
     uint32_t integers = 1 + method_is_static(method) + binding->count - floats;
     if (!binding->builtin && (integers > DIRECT_INTEGERS || floats > DIRECT_FLOATS))
         binding->call_plan = plan_call(method, binding);
+    place_arguments(method, binding);
     bool won = __atomic_compare_exchange_n(&method->native, &known, binding, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
     return won ? binding : known;
 }

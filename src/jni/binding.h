@@ -7,12 +7,19 @@
 
 static inline bool type_is_floating(BasicType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
 
+// Where an argument lies among the slots, and which of a call's words it becomes.
+typedef struct {
+    uint8_t slot;  // the second of a long's or double's
+    uint8_t type;  // a BasicType
+    uint16_t word; // in a direct call, the floats follow DIRECT_INTEGERS others
+} NativeArgument;
+
 typedef struct NativeBinding {
     Builtin *builtin;
     void *function;     // NULL until it is found or registered
     ffi_cif *call_plan; // NULL if the call is direct
     uint32_t count;     // of the Java arguments, with any receiver
-    uint8_t types[];    // their BasicTypes
+    NativeArgument arguments[];
 } NativeBinding;
 
 // On failure, appends one clear message.

@@ -3,8 +3,8 @@
 #include "jni/values.h"
 #include "runtime/objects.h"
 
-static Object *holder_of(const Field *field, jobject target) {
-    return field_is_static(field) ? class_mirror(field->holder) : jni_object(target);
+static ALWAYS_INLINE Object *holder_of(const Field *field, jobject target) {
+    return UNLIKELY(field_is_static(field)) ? class_mirror(field->holder) : jni_object(target);
 }
 
 static ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject target, jfieldID id, BasicType type) {

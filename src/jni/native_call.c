@@ -4,34 +4,22 @@
 #include "jni/values.h"
 #include "runtime/throw.h"
 
-// Gives the number of words. Each holds its argument widened, which suits both libffi and a direct call.
-// Floats and doubles go to `floats`, unless that is NULL.
-static ALWAYS_INLINE uint32_t gather_arguments(Thread *t, const Method *method, Arguments arguments, jvalue *words,
-                                               jvalue *floats) {
+// A narrow argument is the low part of its word, which suits both libffi and a direct call.
+static ALWAYS_INLINE void gather_arguments(Thread *t, const Method *method, Arguments arguments, jvalue *words) {
     const NativeBinding *binding = method->native;
-    uint32_t count = 0;
-    words[count++].l = (jobject)thread_env(t);
-    if (method_is_static(method))
-        words[count++].l = (jobject)mirror_handle(method->holder).slot;
-    int slot = 0;
-    for (uint32_t i = 0; i < binding->count; i++, slot++) {
-        BasicType type = binding->types[i];
-        jvalue *word = floats && type_is_floating(type) ? floats++ : &words[count++];
-        if (type == TYPE_REFERENCE)
-            word->l = argument_object(arguments, slot) ? (jobject)argument_handle(arguments, slot).slot : NULL;
-        else if (type_slots(type) == 2)
-            word->j = argument_long(arguments, slot++);
-        else
-            word->j = argument_int(arguments, slot);
+    words[0].l = (jobject)thread_env(t);
+    words[1].l = (jobject)mirror_handle(method->holder).slot; // unless there is a receiver
+    for (const NativeArgument *one = binding->arguments, *end = one + binding->count; one < end; one++) {
+        Value *slot = arguments.first - one->slot;
+        words[one->word].j = one->type != TYPE_REFERENCE ? slot->j : slot->ref.bits ? (intptr_t)&slot->ref : 0;
     }
-    return count;
 }
 
-static jvalue call_directly(Thread *t, const Method *method, void *function, Arguments arguments) {
-    jvalue w[8] = {0}, f[8] = {0};
-    gather_arguments(t, method, arguments, w, f);
+static ALWAYS_INLINE jvalue call_directly(Thread *t, const Method *method, void *function, Arguments arguments) {
+    jvalue words[16]; // the function ignores those that are not set
+    gather_arguments(t, method, arguments, words);
     thread_enter_safe(t);
-    BothResults results = direct_call(function, w, f);
+    BothResults results = direct_call(function, words, words + DIRECT_INTEGERS);
     thread_leave_safe(t);
     return type_is_floating(method->result_type) ? (jvalue){.d = results.floating} : (jvalue){.j = results.integer};
 }
@@ -39,8 +27,8 @@ static jvalue call_directly(Thread *t, const Method *method, void *function, Arg
 static NO_INLINE jvalue call_by_plan(Thread *t, const Method *method, void *function, Arguments arguments) {
     jvalue words[MAX_ARGUMENT_SLOTS + 2], result = {0};
     void *addresses[MAX_ARGUMENT_SLOTS + 2];
-    uint32_t count = gather_arguments(t, method, arguments, words, NULL);
-    for (uint32_t i = 0; i < count; i++)
+    gather_arguments(t, method, arguments, words);
+    for (uint32_t i = 0; i < method->native->call_plan->nargs; i++)
         addresses[i] = &words[i];
     thread_enter_safe(t);
     ffi_call(method->native->call_plan, FFI_FN(function), &result, addresses);
@@ -49,10 +37,11 @@ static NO_INLINE jvalue call_by_plan(Thread *t, const Method *method, void *func
 }
 
 static NO_INLINE bool call_function(Thread *t, Method *method, void *function, Arguments arguments, Value *result) {
+    HANDLE_SCOPE(t);
     LocalFrame caller = t->locals;
     t->locals = (LocalFrame){.base = t->handle_top};
-    jvalue returned = method->native->call_plan ? call_by_plan(t, method, function, arguments)
-                                                : call_directly(t, method, function, arguments);
+    jvalue returned = UNLIKELY(method->native->call_plan) ? call_by_plan(t, method, function, arguments)
+                                                          : call_directly(t, method, function, arguments);
     if (UNLIKELY(t->locals.outer))
         jni_drop_pushed_frames(t);
     t->locals = caller;
@@ -61,18 +50,22 @@ static NO_INLINE bool call_function(Thread *t, Method *method, void *function, A
     return true;
 }
 
-bool native_call(Thread *t, Method *method, Arguments arguments, Value *result) {
+static NO_INLINE bool call_builtin(Thread *t, Builtin *builtin, Arguments arguments, Value *result) {
     HANDLE_SCOPE(t);
+    return builtin(t, arguments, result);
+}
+
+static NO_INLINE bool bind_and_call(Thread *t, Method *method, Arguments arguments, Value *result) {
+    HANDLE_SCOPE(t);
+    return binding_resolve(t, method) && native_call(t, method, arguments, result);
+}
+
+bool native_call(Thread *t, Method *method, Arguments arguments, Value *result) {
     result->bits = 0;
     const NativeBinding *binding = LOAD_ACQUIRE(method->native);
-    for (;; binding = method->native) {
-        if (LIKELY(binding)) {
-            if (binding->builtin)
-                return binding->builtin(t, arguments, result);
-            void *function = LOAD_ACQUIRE(binding->function);
-            if (LIKELY(function))
-                return call_function(t, method, function, arguments, result);
-        }
-        TRY(binding_resolve(t, method));
-    }
+    if (binding && binding->builtin)
+        return call_builtin(t, binding->builtin, arguments, result);
+    void *function = binding ? LOAD_ACQUIRE(binding->function) : NULL;
+    return LIKELY(function) ? call_function(t, method, function, arguments, result)
+                            : bind_and_call(t, method, arguments, result);
 }

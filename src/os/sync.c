@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
+#include <linux/membarrier.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,6 +63,17 @@ bool event_take(Event *event, int64_t deadline) {
     while (LOAD_ACQUIRE(event->state) == EVENT_AWAITED && futex_wait(&event->state, EVENT_AWAITED, deadline))
         continue;
     return event_try_take(event);
+}
+
+bool os_prepare_remote_fence(void) {
+    return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+}
+
+void os_remote_fence(void) { REQUIRE(syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0); }
+
+void spin_lock(bool *is_locked) {
+    while (__atomic_test_and_set(is_locked, __ATOMIC_ACQUIRE))
+        sched_yield();
 }
 
 typedef struct {

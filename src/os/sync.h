@@ -62,6 +62,15 @@ static inline void spin_pause(void) {
 #endif
 }
 
+// A fence that one thread makes every other thread of the process execute, so that they can leave out their own.
+// Preparing takes many milliseconds, and says whether the system has it.
+bool os_prepare_remote_fence(void);
+void os_remote_fence(void);
+
+// For a few instructions, where the two atomic operations of a Mutex would count. Zero is unlocked.
+void spin_lock(bool *is_locked);
+static inline void spin_unlock(bool *is_locked) { __atomic_clear(is_locked, __ATOMIC_RELEASE); }
+
 // Starts a detached OS thread. False if the system has none to give.
 bool os_thread_start(const char *name, size_t stack_bytes, void (*run)(void *argument), void *argument);
 void os_thread_yield(void);

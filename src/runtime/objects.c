@@ -94,24 +94,6 @@ Object *object_clone(Thread *t, Handle original) {
     return cls->has_finalizer ? register_finalizer(t, copy) : copy;
 }
 
-Value object_read(const Object *object, size_t offset, BasicType type, bool is_volatile) {
-    const void *at = (const void *)((uintptr_t)object + offset);
-    Value value;
-    switch (type) {
-    case TYPE_BOOLEAN: value = int_value(LOAD_RELAXED(*(const uint8_t *)at) != 0); break;
-    case TYPE_BYTE: value = int_value(LOAD_RELAXED(*(const int8_t *)at)); break;
-    case TYPE_CHAR: value = int_value(LOAD_RELAXED(*(const uint16_t *)at)); break;
-    case TYPE_SHORT: value = int_value(LOAD_RELAXED(*(const int16_t *)at)); break;
-    case TYPE_INT:
-    case TYPE_FLOAT: value = int_value(LOAD_RELAXED(*(const int32_t *)at)); break;
-    case TYPE_REFERENCE: value = object_value(heap_load(object, offset)); break;
-    default: value = long_value(LOAD_RELAXED(*(const int64_t *)at)); break;
-    }
-    if (is_volatile)
-        atomic_thread_fence(memory_order_acquire);
-    return value;
-}
-
 void object_write(Object *object, size_t offset, BasicType type, bool is_volatile, Value value) {
     void *at = (void *)((uintptr_t)object + offset);
     if (is_volatile)

@@ -1,6 +1,6 @@
 // To stop a thread, the holder of threads_lock raises its stop_count, then its stack_limit, and then reads its state.
 // The thread writes its state or restores its stack_limit, and then reads the other two. All of these are sequentially
-// consistent, so either the thread sees the request or the requester sees it RUNNING.
+// consistent, so either the thread sees the request or the requester sees it RUNNING. fences.h has the one exception.
 #include "threads/safepoint.h"
 #include "base/log.h"
 #include "os/machine.h"
@@ -66,6 +66,7 @@ void (*thread_poll_action)(Thread *t);
 void thread_poll_slow(Thread *t) {
     if (list_lock_depth > 0 && is_suspended(t))
         return; // the request stays, for a poll outside the lock
+    STORE_RELEASE(t->fences, 0);
     for (;;) {
         STORE_ORDERED(t->stack_limit, t->stack_floor);
         if (is_stopped(t)) {
@@ -125,6 +126,13 @@ static void request_stop(Thread *thread) {
     request_poll(thread);
 }
 
+// Follows a request to one thread.
+static void await_safe(const Thread *thread) {
+    if (thread_skips_fences(thread))
+        os_remote_fence();
+    await_value(&thread->state, THREAD_SAFE);
+}
+
 static void wake_released_threads(void) {
     ADD_ORDERED(releases, 1);
     futex_wake_all(&releases);
@@ -144,9 +152,15 @@ void safepoint_begin(Thread *t) {
     }
     let_released_threads_run();
     safepoint_began = os_monotonic_nanos();
-    for (Thread *thread = threads_first(); thread; thread = thread->next)
-        if (thread != t)
+    bool needs_fence = false;
+    for (Thread *thread = threads_first(); thread; thread = thread->next) {
+        if (thread != t) {
             request_stop(thread);
+            needs_fence |= thread_skips_fences(thread);
+        }
+    }
+    if (needs_fence)
+        os_remote_fence();
     for (Thread *thread = threads_first(); thread; thread = thread->next)
         if (thread != t)
             await_value(&thread->state, THREAD_SAFE);
@@ -186,7 +200,7 @@ bool handshake(Thread *t, Thread *target, void (*action)(Thread *target, void *c
     } else if (found) {
         let_released_threads_run();
         request_stop(target);
-        await_value(&target->state, THREAD_SAFE);
+        await_safe(target);
         action(target, context);
         ADD_ORDERED(target->stop_count, -1);
         wake_released_threads();
@@ -199,7 +213,7 @@ void thread_suspend(Thread *t, Thread *target) {
     STORE_ORDERED(target->is_suspended, true);
     request_poll(target);
     if (target != t)
-        await_value(&target->state, THREAD_SAFE);
+        await_safe(target);
 }
 
 void thread_resume(Thread *target) {

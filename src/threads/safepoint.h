@@ -1,7 +1,7 @@
 // safepoint.h: stopping all threads, or one, at places where their roots are known.
 #pragma once
 
-#include "threads/thread.h"
+#include "threads/fences.h"
 
 static inline bool thread_must_poll(const Thread *t) { return LOAD_RELAXED(t->stack_limit) == UINTPTR_MAX; }
 // An exception that the thread has to throw as soon as it can. Until then it is asked to poll.
@@ -25,7 +25,11 @@ static inline void thread_enter_safe(Thread *t) {
 }
 // True if the thread, now RUNNING, must poll before it touches anything.
 static inline bool thread_begin_running(Thread *t) {
-    __atomic_store_n(&t->state, THREAD_RUNNING, __ATOMIC_SEQ_CST);
+    if (LIKELY(thread_skips_fences(t)))
+        STORE_RELAXED(t->state, THREAD_RUNNING);
+    else
+        thread_fence(t);
+    atomic_signal_fence(memory_order_seq_cst);
     return __atomic_load_n(&t->stack_limit, __ATOMIC_SEQ_CST) == UINTPTR_MAX;
 }
 static inline void thread_leave_safe(Thread *t) {

@@ -79,6 +79,7 @@ struct Thread {
     Value *top;    // the top frame (code/frame.h), or NULL; valid whenever C code other than the interpreter loop runs
     void *os_stack_pointer; // while compiled code runs: where C code carries on
     uint32_t state;         // a ThreadState
+    uint32_t fences;        // made on becoming RUNNING since it last polled; see threads/fences.h
 
     Ref *handle_top, *handle_base, *handle_end;
     LocalFrame locals;
