@@ -5,7 +5,7 @@
 #include "gc/barrier.h"
 
 extern const uint8_t library_start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
-extern const uint8_t library_code_end[] __asm__("__etext") __attribute__((visibility("hidden")));
+extern const uint8_t library_end[] __asm__("_end") __attribute__((visibility("hidden")));
 
 void *relocation_metadata(const uint8_t *instructions, Relocation relocation) {
     uint32_t word;
@@ -54,7 +54,7 @@ bool code_can_detach(const CompiledCode *code) {
         const uint8_t *function = library_start;
         if (relocation.kind == RELOCATION_FUNCTION)
             memcpy(&function, code->space.start + relocation.offset, sizeof function);
-        TRY(function >= library_start && function < library_code_end);
+        TRY(function >= library_start && function < library_end);
     }
     return true;
 }

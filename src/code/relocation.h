@@ -16,7 +16,7 @@ typedef enum {
     RELOCATION_CLASS_TABLES,
     RELOCATION_CARD_TABLE,
     RELOCATION_DISPATCH_CACHE,
-    RELOCATION_FUNCTION, // the only one that takes eight bytes
+    RELOCATION_FUNCTION, // or variable; the only one that takes eight bytes
 } RelocationKind;
 
 enum { RELOCATION_KIND_BITS = 4 };

@@ -3,12 +3,12 @@
 #include "gc/regions.h"
 
 RefList pinned_objects;
-static Mutex pins_lock;
+static bool pins_lock;
 
 uint32_t identity_address_hash(const Object *object) {
     uint64_t bits = (uint64_t)regions.table[region_of(object)].salt << 32 | object_ref(object).bits;
-    bits *= 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
+    bits *= IDENTITY_FIRST_FACTOR;
+    bits = (bits ^ bits >> 32) * IDENTITY_SECOND_FACTOR;
     uint32_t hash = (uint32_t)(bits >> 33);
     return hash ? hash : 1;
 }
@@ -23,15 +23,17 @@ int32_t heap_identity_hash(Object *object) {
 }
 
 void heap_pin(Object *object) {
-    LOCKED(&pins_lock);
+    spin_lock(&pins_lock);
     LIST_PUSH(pinned_objects, object_ref(object));
+    spin_unlock(&pins_lock);
 }
 
 void heap_unpin(Object *object) {
-    LOCKED(&pins_lock);
+    spin_lock(&pins_lock);
     for (uint32_t i = pinned_objects.count; i-- > 0;)
         if (ref_object(pinned_objects.items[i]) == object) {
             pinned_objects.items[i] = pinned_objects.items[--pinned_objects.count];
-            return;
+            break;
         }
+    spin_unlock(&pins_lock);
 }

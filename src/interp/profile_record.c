@@ -65,3 +65,16 @@ void profile_record_read(Method *method, CodeUnit *code, Bytes record) {
     method->invocations = header->invocations;
     method->back_edges = header->back_edges;
 }
+
+void profile_forget_mixed_receivers(Method *method, CodeUnit *code) {
+    CodeInfo info = method_code_info(method);
+    for (uint32_t bci = 0; bci < info.length; bci += instruction_length(info.bytecode, bci)) {
+        if (info.bytecode[bci] != OP_invokevirtual && info.bytecode[bci] != OP_invokeinterface)
+            continue;
+        TypeProfile *receivers = (TypeProfile *)((CallProfile *)profile_cell(code, code + bci) + 1);
+        if (receivers->others) {
+            *receivers = (TypeProfile){0};
+            method->invocations = method->back_edges = 0;
+        }
+    }
+}

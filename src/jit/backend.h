@@ -6,8 +6,8 @@
 
 typedef struct MachineCode MachineCode;
 
-// Whether this CPU has an instruction for one of the optional operations: IR_FLOOR, IR_CEIL, IR_RINT, bit counts
-// and IR_VECTOR_LOOP.
+// Whether this CPU has an instruction for one of the optional operations: IR_FLOOR, IR_CEIL, IR_RINT, IR_FMA, bit
+// counts and IR_VECTOR_LOOP.
 bool backend_supports(IrOp op);
 // Whether a vector loop over such elements can have this step.
 bool backend_has_vector_op(IrOp op, BasicType element);

@@ -173,10 +173,14 @@ LinkedSite broker_call_site(Broker *broker, const Method *method, uint32_t bci) 
     return site;
 }
 
+enum { START_UP_RATIO = 64 };
+
 static SeenTypes seen_types(Broker *broker, TypeProfile profile) {
     SeenTypes seen = {.complete = profile.others == 0, .saw_null = profile.saw_null};
     float total = (float)(profile.counts[0] + profile.counts[1] + profile.others);
-    for (uint32_t i = 0; i < 2; i++) {
+    // A class that came first and has hardly come since is taken for one that only served to get things started.
+    bool first_has_gone = seen.complete && profile.counts[0] < profile.counts[1] / START_UP_RATIO;
+    for (uint32_t i = 0; i < (first_has_gone ? 1U : 2U); i++) {
         uint32_t row = i ^ (profile.counts[1] > profile.counts[0]);
         Class *klass = profile.class_indexes[row] ? class_table[profile.class_indexes[row]] : NULL;
         if (!klass || !class_is_linked(klass) || !class_mirror(klass) || (seen.count && seen.classes[0] == klass))

@@ -34,6 +34,8 @@ static void optimise(Graph *graph) {
         simplify(graph);
     }
     tidy(graph, "simplifying");
+    if (simplify_divisions(graph))
+        tidy(graph, "expanding divisions");
     finish_graph(graph);
     if (options.use_vector_loops && graph->loops.count) {
         loops_vectorise(graph);

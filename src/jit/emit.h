@@ -14,7 +14,8 @@ typedef struct {
     Block *block;
     // False once a guard is sure to fail. Nodes then go to a block that nothing reaches, so callers can check late.
     bool reachable;
-    bool owns_memory; // no other block shares block->memory
+    bool expands_divisions; // only at the end, since it loses the bounds of their results
+    bool owns_memory;       // no other block shares block->memory
     uint32_t last_version;
     KnownValue **buckets;
     uint32_t bucket_mask;

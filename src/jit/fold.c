@@ -248,6 +248,8 @@ static Node *apply_rules(Emitter *e, Node *node) {
 
 Node *fold(Emitter *e, Node *node) {
     Node *folded = apply_rules(e, node);
+    if (!folded && e->expands_divisions && division_can_expand(node))
+        return division_expand(e, node);
     bool is_arithmetic = node_is(node, IS_PURE) || node->op == IR_DIV || node->op == IR_REM;
     if (folded || node->type != VALUE_I32 || !is_arithmetic)
         return folded;
@@ -290,6 +292,10 @@ Comparison fold_comparison(Emitter *e, Comparison c) {
         if (if_true != holds_for(e, c.test, a->inputs[3], c.b))
             return if_true ? comparison_of_node(a) : comparison_negated(comparison_of_node(a));
     }
+    if (has_constant_operand(a, IR_REM) && is_power_of_two(a->inputs[1]->bits) && node_is_constant(c.b, 0) &&
+        c.test.condition <= COND_NOT_EQUAL)
+        return (Comparison){
+            c.test, emit_binary(e, IR_AND, a->inputs[0], constant_of(graph, a->type, a->inputs[1]->bits - 1)), c.b};
     // Widening keeps both the signed and the unsigned order.
     if (a->type == VALUE_I64 && narrow_source(graph, a) && narrow_source(graph, c.b))
         return (Comparison){c.test, narrow_source(graph, a), narrow_source(graph, c.b)};

@@ -10,3 +10,6 @@ Node *fold(Emitter *e, Node *node);
 Comparison fold_comparison(Emitter *e, Comparison c);
 // The bounds of an i32 operation, from those of its inputs. Sets NODE_NO_OVERFLOW where that follows.
 Stamp fold_range(const Block *block, Node *node);
+// Whether the node divides an integer by a constant, which division_expand does without dividing.
+bool division_can_expand(const Node *node);
+Node *division_expand(Emitter *e, const Node *node);

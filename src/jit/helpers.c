@@ -44,6 +44,16 @@ void helper_array_copy(Thread *t, Ref source, int32_t source_index, Ref target, 
     array_copy(t, ref_object(source), source_index, ref_object(target), target_index, count);
 }
 
+Ref helper_try_new_array(Thread *t, const Class *component, int32_t length) {
+    const Class *klass = LOAD_ACQUIRE(component->array_class);
+    TRY_OR(klass && length >= 0, NULL_REF);
+    size_t size = array_size(klass->element_type, length);
+    TRY_OR(size <= (size_t)(t->tlab.end - t->tlab.top), NULL_REF);
+    Array *array = heap_allocate(t, size);
+    *array = (Array){{klass->index << HEADER_CLASS_SHIFT}, length};
+    return object_ref(&array->object);
+}
+
 float helper_float_remainder(float x, float y) { return fmodf(x, y); }
 double helper_double_remainder(double x, double y) { return fmod(x, y); }
 int32_t helper_identity_hash(Ref object) { return object.bits ? heap_identity_hash(ref_object(object)) : 0; }

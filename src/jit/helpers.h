@@ -19,6 +19,9 @@ Ref helper_new_multi_array(Thread *t, Class *klass, int32_t dimensions);
 Ref helper_clone(Thread *t, Ref object);
 void helper_array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t count);
 
+// Neither collects nor throws: null unless the array class exists and the thread's buffer has room.
+Ref helper_try_new_array(Thread *t, const Class *component, int32_t length);
+
 float helper_float_remainder(float x, float y);
 double helper_double_remainder(double x, double y);
 // 0 for null.

@@ -55,8 +55,16 @@ static bool get_class(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, build_mirror_of(b, emit_class_index(&b->emitter, call->arguments[0])));
 }
 
-static bool identity_hash(Builder *b, const Call *call, UNUSED int variant) {
-    return intrinsic_result(b, call, LEAF_CALL(b, helper_identity_hash, 0, VALUE_I32, call->arguments[0]));
+// A guess, from the classes that the profile names.
+static float share_not_overriding(Builder *b, Method *method) {
+    const Instruction *instruction = &b->scope->instruction;
+    SeenTypes seen = {0};
+    if (instruction->opcode == OP_invokevirtual || instruction->opcode == OP_invokeinterface)
+        seen = broker_seen_receivers(b->broker, b->scope->method, instruction->bci);
+    bool none_overrides = seen.count == 2;
+    for (uint32_t i = 0; i < seen.count; i++)
+        none_overrides &= broker_select(seen.classes[i], method) == method;
+    return none_overrides ? 0.98F : 0.3F;
 }
 
 // Many classes leave hashCode as it is, and a call of a native method costs far more than this test.
@@ -68,9 +76,10 @@ bool intrinsic_build_virtual(Builder *b, const Call *call) {
     Node *vtable = emit_unary(e, IR_VTABLE_AT, VALUE_I64, emit_class_index(e, call->arguments[0]));
     Node *target = build_fixed_load(b, vtable, method->dispatch_index * sizeof(Method *), TYPE_LONG);
     Node *holder = build_fixed_load(b, target, offsetof(Method, holder), TYPE_LONG);
-    Fork fork = build_fork(b, comparison(COND_EQUAL, holder, constant_class(b->graph, method->holder)), 0.3F);
+    Fork fork = build_fork(b, comparison(COND_EQUAL, holder, constant_class(b->graph, method->holder)),
+                           share_not_overriding(b, method));
     build_enter(b, fork.yes);
-    identity_hash(b, call, 0);
+    intrinsic_identity_hash(b, call, 0);
     build_enter(b, fork.no);
     return intrinsic_result(b, call, build_plain_call(b, call, IR_CALL_COMPUTED, target));
 }
@@ -80,7 +89,7 @@ static bool nano_time(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, build_leaf_call(b, HELPER(os_monotonic_nanos), 0, node));
 }
 
-static Node *class_of_mirror(Builder *b, Node *mirror) {
+Node *intrinsic_class_of_mirror(Builder *b, Node *mirror) {
     if (intrinsic_constant_class(mirror))
         return constant_class(b->graph, intrinsic_constant_class(mirror));
     Node *index = mirror->op == IR_MIRROR_AT ? mirror->inputs[0]
@@ -89,8 +98,9 @@ static Node *class_of_mirror(Builder *b, Node *mirror) {
 }
 
 static bool is_instance(Builder *b, const Call *call, UNUSED int variant) {
-    for (Outcome *one = build_instance_test(b, call->arguments[1], class_of_mirror(b, call->arguments[0]), 0.6F); one;
-         one = one->next) {
+    for (Outcome *one =
+             build_instance_test(b, call->arguments[1], intrinsic_class_of_mirror(b, call->arguments[0]), 0.6F);
+         one; one = one->next) {
         build_enter(b, one->block);
         intrinsic_result(b, call, one->value);
     }
@@ -100,15 +110,15 @@ static bool is_instance(Builder *b, const Call *call, UNUSED int variant) {
 static bool cast(Builder *b, const Call *call, UNUSED int variant) {
     Node *object = call->arguments[1];
     TRY(intrinsic_may_guard(b));
-    build_type_check(b, object, class_of_mirror(b, call->arguments[0]), DEOPT_INTRINSIC, NULL);
+    build_type_check(b, object, intrinsic_class_of_mirror(b, call->arguments[0]), DEOPT_INTRINSIC, NULL);
     return intrinsic_result(b, call, object);
 }
 
 static bool is_assignable_from(Builder *b, const Call *call, UNUSED int variant) {
     TRY(intrinsic_may_guard(b));
     intrinsic_guard_non_null(b, call->arguments[1]);
-    Node *target = class_of_mirror(b, call->arguments[0]);
-    Fork fork = build_fork(b, comparison(COND_SUBTYPE, class_of_mirror(b, call->arguments[1]), target), 0.5F);
+    Node *target = intrinsic_class_of_mirror(b, call->arguments[0]);
+    Fork fork = build_fork(b, comparison(COND_SUBTYPE, intrinsic_class_of_mirror(b, call->arguments[1]), target), 0.5F);
     build_enter(b, fork.yes);
     intrinsic_result(b, call, constant_int(b->graph, 1));
     build_enter(b, fork.no);
@@ -116,7 +126,7 @@ static bool is_assignable_from(Builder *b, const Call *call, UNUSED int variant)
 }
 
 static bool has_kind(Builder *b, const Call *call, int kind) {
-    Node *klass = class_of_mirror(b, call->arguments[0]);
+    Node *klass = intrinsic_class_of_mirror(b, call->arguments[0]);
     Node *actual = klass->op == IR_CLASS ? constant_int(b->graph, klass->klass->kind)
                                          : build_fixed_load(b, klass, offsetof(Class, kind), TYPE_BYTE);
     return boolean_result(b, call, comparison(COND_EQUAL, actual, constant_int(b->graph, kind)));
@@ -130,11 +140,11 @@ static Comparison interface_test(Builder *b, Node *klass) {
 }
 
 static bool is_interface(Builder *b, const Call *call, UNUSED int variant) {
-    return boolean_result(b, call, interface_test(b, class_of_mirror(b, call->arguments[0])));
+    return boolean_result(b, call, interface_test(b, intrinsic_class_of_mirror(b, call->arguments[0])));
 }
 
 static bool get_superclass(Builder *b, const Call *call, UNUSED int variant) {
-    Node *klass = class_of_mirror(b, call->arguments[0]);
+    Node *klass = intrinsic_class_of_mirror(b, call->arguments[0]);
     if (klass->op == IR_CLASS) {
         Class *super = class_is_interface(klass->klass) ? NULL : klass->klass->super;
         return intrinsic_result(b, call, super ? broker_mirror(b->broker, super) : constant_null(b->graph));
@@ -153,7 +163,8 @@ static bool get_superclass(Builder *b, const Call *call, UNUSED int variant) {
 static bool get_modifiers(Builder *b, const Call *call, UNUSED int variant) {
     TRY(call->method->kind == METHOD_NATIVE);
     Access access = {.offset = offsetof(Class, source_modifiers), .type = TYPE_CHAR};
-    Node *known = emit_load(&b->emitter, class_of_mirror(b, call->arguments[0]), NULL, access, 0, (Stamp){0});
+    Node *known = emit_load(&b->emitter, intrinsic_class_of_mirror(b, call->arguments[0]), NULL, access, 0,
+                            stamp_of_type(TYPE_CHAR, NULL));
     Fork fork = build_fork(b, comparison(COND_NOT_EQUAL, known, constant_int(b->graph, 0)), 0.999F);
     build_enter(b, fork.yes);
     intrinsic_result(b, call, emit_binary(&b->emitter, IR_AND, known, constant_int(b->graph, INT16_MAX)));
@@ -193,8 +204,8 @@ static bool first_argument(Builder *b, const Call *call, UNUSED int variant) {
 
 const Intrinsic object_intrinsics[] = {
     {"java/lang/Object", "getClass", "()", get_class, 0},
-    {"java/lang/Object", "hashCode", "()", identity_hash, 0},
-    {"java/lang/System", "identityHashCode", "(", identity_hash, 0},
+    {"java/lang/Object", "hashCode", "()", intrinsic_identity_hash, 0},
+    {"java/lang/System", "identityHashCode", "(", intrinsic_identity_hash, 0},
     {"java/lang/System", "nanoTime", "()", nano_time, 0},
     {"java/lang/Class", "isInstance", "(", is_instance, 0},
     {"java/lang/Class", "cast", "(", cast, 0},

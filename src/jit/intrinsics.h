@@ -24,6 +24,8 @@ bool intrinsic_build(Builder *b, const Call *call);
 // For a virtual call whose target is not known.
 bool intrinsic_build_virtual(Builder *b, const Call *call);
 
+IntrinsicBuilder intrinsic_identity_hash;
+
 // These two are for the intrinsics themselves. The first says true.
 bool intrinsic_result(Builder *b, const Call *call, Node *value);
 void intrinsic_guard(Builder *b, TestCondition condition, Node *x, Node *y);
@@ -31,6 +33,8 @@ static inline void intrinsic_guard_non_null(Builder *b, Node *object) {
     intrinsic_guard(b, COND_NOT_EQUAL, object, constant_null(b->graph));
 }
 static inline bool intrinsic_may_guard(const Builder *b) { return !build_has_trapped(b, DEOPT_INTRINSIC); }
+// The Class pointer of a mirror that is not null.
+Node *intrinsic_class_of_mirror(Builder *b, Node *mirror);
 // The class that a constant mirror stands for, or NULL.
 static inline Class *intrinsic_constant_class(const Node *mirror) {
     return mirror->op == IR_OBJECT ? mirror->object->mirrored : NULL;

@@ -75,10 +75,25 @@ static bool clone_object(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, copy);
 }
 
+// Leaves to the native method all that may throw or collect.
+static bool new_array_of_unknown(Builder *b, const Call *call) {
+    Node *thread = emit(&b->emitter, node_new(b->graph, IR_THREAD, VALUE_I64, 0));
+    intrinsic_guard_non_null(b, call->arguments[0]);
+    Node *array = LEAF_CALL(b, helper_try_new_array, 0, VALUE_REF, thread,
+                            intrinsic_class_of_mirror(b, call->arguments[0]), call->arguments[1]);
+    Fork fork = build_fork(b, comparison(COND_NOT_EQUAL, array, constant_null(b->graph)), 0.99F);
+    build_enter(b, fork.yes);
+    intrinsic_result(b, call, array);
+    build_enter(b, fork.no);
+    return intrinsic_result(b, call, build_plain_call(b, call, IR_CALL_DIRECT, NULL));
+}
+
 static bool new_array(Builder *b, const Call *call, UNUSED int variant) {
     Class *component = intrinsic_constant_class(call->arguments[0]);
     Class *klass = component ? broker_array_of(component) : NULL;
-    TRY(klass && intrinsic_may_guard(b));
+    TRY(intrinsic_may_guard(b));
+    if (!klass)
+        return new_array_of_unknown(b, call);
     intrinsic_guard(b, COND_GREATER_EQUAL, call->arguments[1], int_of(b, 0));
     return intrinsic_result(b, call, build_new_array(b, klass, call->arguments[1]));
 }

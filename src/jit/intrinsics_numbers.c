@@ -31,6 +31,15 @@ static bool integer_abs(Builder *b, const Call *call, UNUSED int variant) {
         b, call, emit_select(&b->emitter, comparison(COND_LESS, x, constant_of(b->graph, x->type, 0)), negated, x));
 }
 
+static bool multiply_exact(Builder *b, const Call *call, UNUSED int variant) {
+    TRY(intrinsic_may_guard(b));
+    Emitter *e = &b->emitter;
+    Node *low = emit_binary(e, IR_MUL, call->arguments[0], call->arguments[1]);
+    intrinsic_guard(b, COND_EQUAL, emit_binary(e, IR_MUL_HIGH, call->arguments[0], call->arguments[1]),
+                    emit_binary(e, IR_SHR, low, constant_int(b->graph, 63)));
+    return intrinsic_result(b, call, low);
+}
+
 // The library's own checks throw from a branch that every caller shares. This one has a history for each caller.
 static bool check_index(Builder *b, const Call *call, UNUSED int variant) {
     TRY(intrinsic_may_guard(b));
@@ -68,6 +77,8 @@ static bool call_math(Builder *b, const Call *call, int number) {
     Node **in = call->arguments;
     if (number == MATH_pow && in[1] == constant_real(b->graph, VALUE_F64, 2))
         return intrinsic_result(b, call, emit_binary(&b->emitter, IR_MUL, in[0], in[0]));
+    if (number >= MATH_fma && backend_supports(IR_FMA))
+        return intrinsic_result(b, call, emit(&b->emitter, node_with_inputs(b->graph, IR_FMA, in[0]->type, 3, in)));
     Node *node = node_with_inputs(b->graph, IR_CALL_LEAF, in[0]->type, call->count, in);
     return intrinsic_result(b, call, build_leaf_call(b, functions[number], 0, node));
 }
@@ -129,6 +140,9 @@ const Intrinsic number_intrinsics[] = {
     {"java/lang/Math", "min", "(JJ)", choose, COND_LESS},
     {"java/lang/Math", "max", "(II)", choose, COND_GREATER},
     {"java/lang/Math", "max", "(JJ)", choose, COND_GREATER},
+    {"java/lang/Math", "min", "(", binary, IR_MIN},
+    {"java/lang/Math", "max", "(", binary, IR_MAX},
+    {"java/lang/Math", "multiplyExact", "(JJ)", multiply_exact, 0},
     {"java/lang/Math", "abs", "(I)", integer_abs, 0},
     {"java/lang/Math", "abs", "(J)", integer_abs, 0},
     {"java/lang/Math", "abs", "(", unary, IR_ABS},

@@ -116,6 +116,7 @@ const Intrinsic unsafe_intrinsics[] = {
     {UNSAFE, "loadFence", "()", fence, FENCE_ACQUIRE},
     {UNSAFE, "storeFence", "()", fence, FENCE_RELEASE},
     {UNSAFE, "fullFence", "()", fence, FENCE_FULL},
+    {"java/lang/Thread", "onSpinWait", "()", fence, FENCE_SPIN},
     {UNSAFE, "allocateInstance", "(", allocate_instance, 0},
     {0},
 };

@@ -5,7 +5,8 @@
 //   reducible. A loop's header has its one entering edge first, and then its back edges.
 // - No edge goes from a block with several successors to one with several predecessors.
 // - Nothing is dead, and no node has a `replacement`. Node ids are below `node_count`, but are not dense.
-// - A ref is the 32-bit compressed form, also as an argument or result of C functions. No other value points into the
+// - A ref is the 32-bit compressed form, also as an argument or result of C functions. Only an IR_ADDRESS_OF points
+// into the
 //   heap. An i32 that came from a byte, short or char is already extended.
 #pragma once
 
@@ -55,8 +56,9 @@ typedef struct {
     Class *holder; // what the base must be an instance of for a load to be safe, or NULL if that isn't enough
 } Access;
 
-// Only FENCE_FULL needs an instruction on x86-64; the others hold back the compiler.
-typedef enum { FENCE_PUBLISH, FENCE_RELEASE, FENCE_ACQUIRE, FENCE_FULL } FenceKind;
+// Only the last two need an instruction on x86-64; the others hold back the compiler. FENCE_SPIN is FENCE_ACQUIRE in a
+// loop that waits for another processor.
+typedef enum { FENCE_PUBLISH, FENCE_RELEASE, FENCE_ACQUIRE, FENCE_SPIN, FENCE_FULL } FenceKind;
 
 // An object that the code refers to. Each has one ObjectConstant, so pointers compare as the objects do.
 typedef struct {

@@ -28,6 +28,8 @@ enum {
     X(PHI, IS_REMOVABLE)           /* an input for each predecessor; first in its block */                             \
     X(CATCH, 0)                    /* ref: takes the exception that was thrown; first in its block */                  \
     X(THREAD, IS_PURE)             /* i64: the current Thread * */                                                     \
+    X(GLOBAL, IS_PURE)             /* i64: `bits` is the address of one of the VM's variables */ \
+    X(ADDRESS_OF, IS_REMOVABLE)    /* i64: where a ref points, until the next safepoint */ \
     X(ADD, IS_PURE | IS_COMMUTATIVE)                                                                                   \
     X(SUB, IS_PURE)                                                                                                    \
     X(MUL, IS_PURE | IS_COMMUTATIVE)                                                                                   \
@@ -42,7 +44,10 @@ enum {
     X(SHR, IS_PURE)                                                                                                    \
     X(USHR, IS_PURE)                                                                                                   \
     X(ROTATE_LEFT, IS_PURE)                                                                                            \
-    X(ABS, IS_PURE)                /* floats only, as are the next four */                                             \
+    X(ABS, IS_PURE)                /* floats only, as are the next seven */                                             \
+    X(MIN, IS_PURE) \
+    X(MAX, IS_PURE) \
+    X(FMA, IS_PURE)                /* a * b + c, rounded once */ \
     X(SQRT, IS_PURE)                                                                                                   \
     X(FLOOR, IS_PURE)                                                                                                  \
     X(CEIL, IS_PURE)                                                                                                   \

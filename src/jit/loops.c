@@ -51,12 +51,14 @@ static bool guard_before(Hoister *h, Comparison c) {
 
 static bool is_non_null_before(Hoister *h, const Node *object) { return stamp_at(h->emitter.block, object).non_null; }
 
-static bool element_exists_before(Hoister *h, const Node *load) {
+static bool element_exists_before(Hoister *h, const Node *load, bool may_guess) {
     Emitter *e = &h->emitter;
     int32_t skipped = (load->access.offset - ARRAY_DATA_OFFSET) >> type_log2_size(load->access.type);
     Node *index = load->inputs[1] ? emit_add_constant(e, load->inputs[1], skipped) : constant_int(e->graph, skipped);
     TRY(!load->inputs[1] || stamp_at(e->block, load->inputs[1]).low >= 0);
-    return holds_before(h, comparison(COND_BELOW, index, emit_array_length(e, load->inputs[0])));
+    // The check that was hoisted already has another node for the length. Simplifying makes one of the two.
+    Comparison is_inside = comparison(COND_BELOW, index, emit_array_length(e, load->inputs[0]));
+    return may_guess ? guard_before(h, is_inside) : holds_before(h, is_inside);
 }
 
 static bool can_hoist_load(Hoister *h, const Node *load, bool may_guess) {
@@ -66,7 +68,7 @@ static bool can_hoist_load(Hoister *h, const Node *load, bool may_guess) {
     TRY(load_is_plain(load) && !can_change && access.holder && is_non_null_before(h, base));
     if (facts_decide_instance(h->emitter.block, base, access.holder) != ANSWER_YES)
         TRY(may_guess && guard_before(h, emit_instance_test(&h->emitter, base, access.holder)));
-    return !class_is_array(access.holder) || element_exists_before(h, load);
+    return !class_is_array(access.holder) || element_exists_before(h, load, may_guess);
 }
 
 static bool can_hoist(Hoister *h, const Node *node, bool may_guess) {

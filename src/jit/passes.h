@@ -10,6 +10,8 @@ void dead_code_remove(Graph *graph);
 // Emits every node again, now that loops are complete: folding, value numbering, and removal of loads and checks.
 // The facts that it finds stay on the nodes.
 void simplify(Graph *graph);
+// The same, with divisions by constants made into multiplications. It does nothing, and says false, if there are none.
+bool simplify_divisions(Graph *graph);
 
 // Turns the fields of objects that never escape into values. Says whether there were any.
 bool escape_replace_objects(Graph *graph);

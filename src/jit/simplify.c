@@ -1,6 +1,6 @@
 // simplify.c: sends a finished graph through the emitter again.
 #include "jit/cfg.h"
-#include "jit/emit.h"
+#include "jit/fold.h"
 #include "jit/induction.h"
 #include "jit/passes.h"
 
@@ -131,9 +131,10 @@ static void simplify_block(Emitter *e, Block *block) {
         block_remove_successors(block, NULL);
 }
 
-void simplify(Graph *graph) {
+static void emit_again(Graph *graph, bool expands_divisions) {
     Emitter e;
     emitter_init(&e, graph, graph->node_count / 2);
+    e.expands_divisions = expands_divisions;
     cfg_find_loop_writes(graph);
     FOR_EACH_BLOCK(block, graph->blocks)
     for (Node *node = block->first; node; node = node->next)
@@ -141,4 +142,18 @@ void simplify(Graph *graph) {
     FOR_EACH_BLOCK(block, graph->blocks)
     simplify_block(&e, block);
     REQUIRE(cfg_order_blocks(graph));
+}
+
+void simplify(Graph *graph) { emit_again(graph, false); }
+
+bool simplify_divisions(Graph *graph) {
+    FOR_EACH_BLOCK(block, graph->blocks) {
+        for (const Node *node = block->first; node; node = node->next) {
+            if (division_can_expand(node)) {
+                emit_again(graph, true);
+                return true;
+            }
+        }
+    }
+    return false;
 }

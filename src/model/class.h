@@ -120,6 +120,7 @@ struct Class {
     struct Redefinition *redefinition; // NULL unless an agent has changed it. Changes
     uint32_t field_count, injected_field_count;
     uint16_t interface_count, method_count;
+    uint16_t hash_offset;    // of an instance's stored identity hash, or 0 unless its shape is plain
     uint16_t vtable_length;  // for an interface, the slots in its itable entry
     uint32_t constant_count; // used elements of the mirror's array of constants. Changes
 

@@ -214,5 +214,6 @@ void layout_class(Class *cls) {
     }
     cls->instance_size = layout_size(cls->layout);
     layout_statics(cls, &request);
-    shape_table[cls->index] = class_shape(cls);
+    Shape shape = shape_table[cls->index] = class_shape(cls);
+    cls->hash_offset = shape_is_plain(shape) ? (uint16_t)object_hash_offset(NULL, (Head){0}, shape) : 0;
 }

@@ -186,6 +186,55 @@ void x64_float_function(Emitter *e, const Instruction *instruction) {
                                           : TO_NEAREST);
 }
 
+// Copies one operand of an operation whose order doesn't matter into the result, and gives the other.
+static Register emit_either_operand(Emitter *e, const Instruction *instruction) {
+    Register first = register_of(instruction, USE_FIRST), second = register_of(instruction, USE_SECOND);
+    bool swaps = second == result_of(instruction);
+    asm_move(e->a, W64, result_of(instruction), swaps ? second : first);
+    return swaps ? first : second;
+}
+
+// The flags say "equal", as they do for two zeros whose signs differ, or "unordered". Math gives the first NaN.
+static void emit_tied_extreme(Emitter *e, const Detour *detour) {
+    const Instruction *instruction = detour->instruction;
+    Register first = register_of(instruction, USE_FIRST);
+    Label unordered = asm_label(e->a), first_is_nan = asm_label(e->a);
+    asm_jump_if(e->a, CC_PARITY, unordered);
+    Register other = emit_either_operand(e, instruction);
+    asm_op(e->a, instruction->node->op == IR_MIN ? X64_ORPS : X64_ANDPS, W32, result_of(instruction),
+           in_register(other));
+    asm_jump(e->a, detour->back);
+    asm_bind(e->a, unordered);
+    asm_op(e->a, for_width(X64_UCOMISS, width_of(instruction->node)), W32, first, in_register(first));
+    asm_jump_if(e->a, CC_PARITY, first_is_nan);
+    asm_move(e->a, W64, result_of(instruction), register_of(instruction, USE_SECOND));
+    asm_jump(e->a, detour->back);
+    asm_bind(e->a, first_is_nan);
+    asm_move(e->a, W64, result_of(instruction), first);
+    asm_jump(e->a, detour->back);
+}
+
+void x64_extreme(Emitter *e, const Instruction *instruction) {
+    Width width = width_of(instruction->node);
+    const Detour *detour = x64_detour(e, instruction, emit_tied_extreme);
+    asm_op(e->a, for_width(X64_UCOMISS, width), W32, register_of(instruction, USE_FIRST),
+           in_register(register_of(instruction, USE_SECOND)));
+    asm_jump_if(e->a, CC_EQUAL, detour->entry);
+    Register other = emit_either_operand(e, instruction);
+    asm_op(e->a, for_width(instruction->node->op == IR_MIN ? X64_MINSS : X64_MAXSS, width), W32, result_of(instruction),
+           in_register(other));
+    asm_bind(e->a, detour->back);
+}
+
+void x64_fused_multiply_add(Emitter *e, const Instruction *instruction) {
+    static const VexOpcode add_product = {0x66, 2, 0xb9};
+    Register first = register_of(instruction, USE_FIRST), second = register_of(instruction, USE_SECOND);
+    Register result = result_of(instruction), sum = result == first || result == second ? FLOAT_SCRATCH : result;
+    asm_move(e->a, W64, sum, register_of(instruction, USE_THIRD));
+    asm_vex_vector(e->a, add_product, width_of(instruction->node), false, sum, first, in_register(second));
+    asm_move(e->a, W64, result, sum);
+}
+
 void x64_bit_function(Emitter *e, const Instruction *instruction) {
     const Node *node = instruction->node;
     Width width = width_of(node->inputs[0]);

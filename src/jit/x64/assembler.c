@@ -288,6 +288,7 @@ void asm_extend_sign(Assembler *a, Width width) { encode_short(a, width, false, 
 void asm_push(Assembler *a, Register reg) { encode_short(a, W32, false, 0x50, reg); }
 void asm_pop(Assembler *a, Register reg) { encode_short(a, W32, false, 0x58, reg); }
 void asm_lock(Assembler *a) { put_alone(a, 0xf0); }
+void asm_pause(Assembler *a) { asm_data(a, "\xf3\x90", 2); }
 void asm_return(Assembler *a) { put_alone(a, 0xc3); }
 void asm_trap(Assembler *a) { put_number(a, 0x0b0f, 2); }
 

@@ -112,6 +112,7 @@ void asm_extend_sign(Assembler *a, Width width);
 void asm_push(Assembler *a, Register reg);
 void asm_pop(Assembler *a, Register reg);
 void asm_lock(Assembler *a);
+void asm_pause(Assembler *a);
 void asm_return(Assembler *a);
 void asm_trap(Assembler *a);
 

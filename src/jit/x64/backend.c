@@ -19,6 +19,7 @@ bool backend_supports(IrOp op) {
     case IR_CEIL:
     case IR_RINT: return cpu_features()->has_sse41;
     case IR_VECTOR_LOOP: return cpu_features()->has_avx2;
+    case IR_FMA: return cpu_features()->has_fma;
     case IR_BIT_COUNT: return cpu_features()->has_popcnt;
     case IR_LEADING_ZEROS: return cpu_features()->has_lzcnt;
     case IR_TRAILING_ZEROS: return cpu_features()->has_bmi1;

@@ -146,7 +146,7 @@ WITH("sha") void crypto_sha1(uint32_t *state, const uint8_t *block) {
 
 static pthread_once_t constants_once = PTHREAD_ONCE_INIT;
 static uint32_t sha256_constants[64];
-static __m128i crc_folds[2][2]; // by CrcKind: across four blocks, and across one
+static __m128i crc_folds[2][3]; // by CrcKind: across four blocks, one, and sixteen
 
 // x^power modulo a CRC's polynomial, with its bits reversed as a carry-less product needs them.
 static int64_t crc_power(uint32_t polynomial, uint32_t power) {
@@ -165,7 +165,8 @@ static void compute_constants(void) {
         if (divisor == number)
             sha256_constants[count++] = (uint32_t)(uint64_t)ldexp(cbrt(number), 32);
     }
-    static const uint32_t polynomials[] = {[CRC_32] = 0xedb88320, [CRC_32C] = 0x82f63b78}, distances[] = {512, 128};
+    static const uint32_t polynomials[] = {[CRC_32] = 0xedb88320, [CRC_32C] = 0x82f63b78},
+                          distances[] = {512, 128, 2048};
     for (size_t kind = 0; kind < COUNT_OF(polynomials); kind++)
         for (size_t i = 0; i < COUNT_OF(distances); i++)
             crc_folds[kind][i] = _mm_set_epi64x(crc_power(polynomials[kind], distances[i] - 32),
@@ -206,6 +207,26 @@ WITH("pclmul") static ALWAYS_INLINE __m128i fold(__m128i earlier, __m128i powers
     return _mm_clmulepi64_si128(earlier, powers, 0x00) ^ _mm_clmulepi64_si128(earlier, powers, 0x11) ^ later;
 }
 
+WITH("avx512f,vpclmulqdq") static ALWAYS_INLINE __m512i fold_wide(__m512i earlier, __m128i powers, __m512i later) {
+    __m512i all = _mm512_broadcast_i32x4(powers);
+    return _mm512_clmulepi64_epi128(earlier, all, 0x00) ^ _mm512_clmulepi64_epi128(earlier, all, 0x11) ^ later;
+}
+
+enum { WIDE_STRIDE = 4 * sizeof(__m512i) };
+
+// Folds whole strides, at least one, into the lanes, which stand for the first 64 bytes. Returns the bytes done.
+WITH("avx512f,vpclmulqdq") static size_t fold_strides(CrcKind kind, __m128i *lanes, const uint8_t *data, size_t size) {
+    __m512i rows[4];
+    UNROLLED for (size_t i = 0; i < 4; i++) rows[i] = _mm512_loadu_si512(i ? data + 64 * i : (const uint8_t *)lanes);
+    size_t done = WIDE_STRIDE;
+    for (; done + WIDE_STRIDE <= size; done += WIDE_STRIDE)
+        UNROLLED for (size_t i = 0; i < 4; i++) rows[i] =
+            fold_wide(rows[i], crc_folds[kind][2], _mm512_loadu_si512(data + done + 64 * i));
+    UNROLLED for (size_t i = 1; i < 4; i++) rows[0] = fold_wide(rows[0], crc_folds[kind][0], rows[i]);
+    _mm512_storeu_si512(lanes, rows[0]);
+    return done;
+}
+
 // Folds the data into 16 bytes that have the same remainder.
 WITH("pclmul,crc32") uint32_t crypto_crc(CrcKind kind, uint32_t crc, const uint8_t *data, size_t size) {
     __m128i lanes[4];
@@ -214,7 +235,8 @@ WITH("pclmul,crc32") uint32_t crypto_crc(CrcKind kind, uint32_t crc, const uint8
     pthread_once(&constants_once, compute_constants);
     UNROLLED for (size_t i = 0; i < 4; i++) lanes[i] = load(data + 16 * i);
     lanes[0] ^= _mm_cvtsi32_si128((int)crc);
-    size_t done = sizeof lanes;
+    size_t done = size >= 2 * WIDE_STRIDE && cpu_features()->has_wide_carryless ? fold_strides(kind, lanes, data, size)
+                                                                                : sizeof lanes;
     for (; done + sizeof lanes <= size; done += sizeof lanes)
         UNROLLED for (size_t i = 0; i < 4; i++) lanes[i] =
             fold(lanes[i], crc_folds[kind][0], load(data + done + 16 * i));

@@ -61,6 +61,11 @@ static InstructionEmitter *const emitters[IR_OP_COUNT] = {
     [IR_OSR_VALUE] = x64_loop_local,
     [IR_CATCH] = x64_catch,
 
+    [IR_GLOBAL] = x64_global,
+    [IR_ADDRESS_OF] = x64_address_of,
+    [IR_MIN] = x64_extreme,
+    [IR_MAX] = x64_extreme,
+    [IR_FMA] = x64_fused_multiply_add,
     [IR_ADD] = x64_binary,
     [IR_SUB] = x64_binary,
     [IR_MUL] = x64_binary,

@@ -125,12 +125,12 @@ uint32_t x64_generate(Emitter *e);
 
 // arithmetic.c
 InstructionEmitter x64_binary, x64_divide, x64_multiply_high, x64_shift, x64_negate, x64_absolute, x64_float_function,
-    x64_bit_function, x64_convert, x64_narrow, x64_bit_cast, x64_three_way_compare;
+    x64_extreme, x64_fused_multiply_add, x64_bit_function, x64_convert, x64_narrow, x64_bit_cast, x64_three_way_compare;
 // control.c
 InstructionEmitter x64_if, x64_guard, x64_select, x64_switch, x64_deoptimize;
 // memory.c
-InstructionEmitter x64_load, x64_store, x64_atomic, x64_fence, x64_class_lookup, x64_new, x64_monitor_enter,
-    x64_monitor_exit, x64_poll;
+InstructionEmitter x64_global, x64_address_of, x64_load, x64_store, x64_atomic, x64_fence, x64_class_lookup, x64_new,
+    x64_monitor_enter, x64_monitor_exit, x64_poll;
 // vector_loop.c. The inputs are in place, and any result is left in SCRATCH.
 void x64_vector_loop(Assembler *a, const Node *node);
 // calls.c

@@ -70,6 +70,11 @@ typedef enum {
     X(MOVD, "mov", X_M, 0x66, 1, 0x6e, 0)                                                     \
     X(MOVD_TO, "mov", M_X, 0x66, 1, 0x7e, 0)                                                  \
     X(ANDPS, "andps", X_XM, 0, 1, 0x54, 0)                                                    \
+    X(ORPS, "orps", X_XM, 0, 1, 0x56, 0)                                                      \
+    X(MINSS, "minss", X_XM, 0xf3, 1, 0x5d, 0)                                                 \
+    X(MINSD, "minsd", X_XM, 0xf2, 1, 0x5d, 0)                                                 \
+    X(MAXSS, "maxss", X_XM, 0xf3, 1, 0x5f, 0)                                                 \
+    X(MAXSD, "maxsd", X_XM, 0xf2, 1, 0x5f, 0)                                                 \
     X(XORPS, "xorps", X_XM, 0, 1, 0x57, 0)                                                    \
     X(SQRTSS, "sqrtss", X_XM, 0xf3, 1, 0x51, 0)                                               \
     X(SQRTSD, "sqrtsd", X_XM, 0xf2, 1, 0x51, 0)                                               \

@@ -359,6 +359,9 @@ static void lower_operands(Lowering *lowering, Node *node) {
     case IR_BYTE_SWAP: use_as_accumulator(lowering, node->inputs[0]); break;
     case IR_CONVERT:
     case IR_BIT_CAST: lower_conversion(lowering, node); break;
+    case IR_FMA: use(lowering, USE_THIRD, node->inputs[2], NEEDS_REGISTER); // fall through
+    case IR_MIN:
+    case IR_MAX:
     case IR_COMPARE:
         use(lowering, USE_FIRST, node->inputs[0], NEEDS_REGISTER);
         use(lowering, USE_SECOND, node->inputs[1], NEEDS_REGISTER);

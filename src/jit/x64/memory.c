@@ -5,6 +5,14 @@
 
 static Width access_width(const Instruction *instruction) { return type_log2_size(instruction->access->access.type); }
 
+void x64_global(Emitter *e, const Instruction *instruction) {
+    asm_load(e->a, W64, result_of(instruction), x64_function_operand(e, (void (*)(void))instruction->node->bits));
+}
+
+void x64_address_of(Emitter *e, const Instruction *instruction) {
+    asm_op(e->a, X64_LEA, W64, result_of(instruction), in_object(register_of(instruction, USE_FIRST), 0));
+}
+
 void x64_load(Emitter *e, const Instruction *instruction) {
     BasicType type = instruction->access->access.type;
     Operand address = x64_address(e, instruction, SCRATCH);
@@ -72,6 +80,8 @@ void x64_atomic(Emitter *e, const Instruction *instruction) {
 
 // A locked instruction is cheaper than mfence. This one touches a word that the frame doesn't use.
 void x64_fence(Emitter *e, const Instruction *instruction) {
+    if (instruction->node->number == FENCE_SPIN)
+        asm_pause(e->a);
     if (instruction->node->number != FENCE_FULL)
         return;
     asm_lock(e->a);

@@ -15,6 +15,9 @@ static void find_features(void) {
                              .has_bmi1 = CPU_FEATURE_ACTIVE(BMI1),
                              .has_bmi2 = CPU_FEATURE_ACTIVE(BMI2),
                              .has_avx2 = CPU_FEATURE_ACTIVE(AVX2),
+                             .has_fma = CPU_FEATURE_ACTIVE(FMA),
+                             .has_adx = CPU_FEATURE_ACTIVE(ADX) && CPU_FEATURE_ACTIVE(BMI2),
+                             .has_wide_carryless = CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(VPCLMULQDQ),
                              .has_aes = has_sse42 && CPU_FEATURE_ACTIVE(AES),
                              .has_carryless = has_sse42 && CPU_FEATURE_ACTIVE(PCLMULQDQ),
                              .has_sha = has_sse42 && CPU_FEATURE_ACTIVE(SHA)};
