@@ -21,7 +21,7 @@ Object *compiled_frame_local_object(const Value *frame, uint32_t scope, uint32_t
 uint32_t compiled_frame_lock_count(const Value *frame, uint32_t scope);
 // `is_top` frames may have registers saved in the thread or below the frame.
 void compiled_frame_visit_roots(Thread *thread, Value *frame, bool is_top, RefVisitor *visit, void *context);
-// The code's constants and the mirrors of the classes it names. See GcHost.visit_thread_metadata.
+// The code's constants and the mirrors of the classes it names. See GcHost.visit_frame_metadata.
 void compiled_frame_visit_metadata(const Value *frame, RefVisitor *visit, void *context);
 // The lowest word in use when this frame is the thread's top one.
 Value *compiled_frame_stack_end(const Thread *thread, Value *frame);

@@ -53,7 +53,7 @@ Value *frame_stack_end(const Thread *thread);
 
 void frames_visit_roots(Thread *thread, RefVisitor *visit, void *context);
 void interpreted_frame_visit_roots(const InterpretedFrame *frame, RefVisitor *visit, void *context);
-// See GcHost.visit_thread_metadata.
+// See GcHost.visit_frame_metadata.
 void frames_visit_metadata(Thread *thread, RefVisitor *visit, void *context);
 // Drops the cached reference maps, before methods are freed.
 void frames_forget_maps(void);

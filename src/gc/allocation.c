@@ -7,6 +7,8 @@ enum { MIN_TLAB = 1024, MAX_TLAB = 32 * 1024, STRESS_TLAB = 1024 };
 Space eden = {.kind = REGION_EDEN};
 
 void allocation_retire_buffer(Thread *thread) {
+    if (!thread->tlab.end)
+        return;
     thread->allocated_bytes = heap_allocated_by(thread);
     thread->tlab = (Tlab){0};
 }

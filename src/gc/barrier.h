@@ -11,6 +11,8 @@ enum {
     BARRIER_HEALS = 1 << 0,       // a slot may hold an object that has moved or is about to, which no load may return
     BARRIER_LOGS_SLOTS = 1 << 1,  // a store logs the slot's address
     BARRIER_LOGS_VALUES = 1 << 2, // a store logs the old value in the low half of an entry, and the new in the high
+    BARRIER_HIDES_DEAD = 1 << 3,  // references are being cleared, and a load of a dead referent gives null
+    BARRIER_LOADS = BARRIER_HEALS | BARRIER_HIDES_DEAD,
     BARRIER_LOGS = BARRIER_LOGS_SLOTS | BARRIER_LOGS_VALUES,
     BARRIER_REGION_SHIFT = 16, // from a Ref to its region
 };
@@ -38,13 +40,13 @@ extern Barriers barriers;
 void barriers_setup(void);
 
 // Defined by the concurrent collector, for a RUNNING thread.
-// Makes the slot hold its object's current address, and returns that.
+// Makes the slot hold its object's current address, and returns that, or null for a dead referent.
 __attribute__((cold)) Ref barrier_heal(Ref *slot);
 // Comes just before the store, with no poll between them.
 __attribute__((cold)) void barrier_log(Ref *slot, Ref value);
 
 static inline Ref barrier_load(Ref *slot) {
-    return UNLIKELY(barriers.state & BARRIER_HEALS) ? barrier_heal(slot) : (Ref){LOAD_RELAXED(slot->bits)};
+    return UNLIKELY(barriers.state & BARRIER_LOADS) ? barrier_heal(slot) : (Ref){LOAD_RELAXED(slot->bits)};
 }
 static inline void barrier_before_store(Ref *slot, const Object *value) {
     if (UNLIKELY(barriers.state & BARRIER_LOGS))

@@ -6,19 +6,6 @@
 Marks marks;
 static uint32_t workers;
 
-// Its bit is tested once the batch is done.
-static ALWAYS_INLINE void push_any(Ref *slot, void *top) {
-    __builtin_prefetch(&marks.live.blocks[slot->bits >> BLOCK_SHIFT]);
-    *(*(Ref **)top)++ = *slot;
-}
-
-static NO_INLINE void scan_unusual(WorkQueue *queue, Object *object, Shape shape) {
-    if (shape_kind(shape) == SHAPE_REFERENCE_ARRAY)
-        marking_push_slice(queue, marking_first_slice(queue, object));
-    else
-        scan_fields(object, shape, marking_weak_slot(queue, object, shape), marking_push_slot, queue);
-}
-
 static NO_INLINE void note_landmarks(Ref ref, size_t words) {
     for (size_t word = align_up(ref.bits, LANDMARK_WORDS); word < ref.bits + words; word += LANDMARK_WORDS)
         card_objects[card_of(ref_object((Ref){(uint32_t)word}))] = ref;
@@ -31,27 +18,18 @@ static NO_INLINE void note_hashed(const Object *object, Head head, Shape shape) 
     }
 }
 
-static ALWAYS_INLINE void mark_object(WorkQueue *queue, Bitmap live, Ref ref) {
-    Object *object = ref_object(ref);
-    Head head = object_head(object);
-    Shape shape = header_shape(head.header);
-    size_t words = object_size_from(object, head, shape) / OBJECT_ALIGNMENT;
-    if (!bitmap_claim_range(live, ref.bits, words))
-        return;
+static ALWAYS_INLINE void note_for_compaction(UNUSED const WorkQueue *queue, Ref ref, Head head, Shape shape,
+                                              size_t words) {
     if (UNLIKELY(((ref.bits - 1) ^ (ref.bits + words - 1)) >= LANDMARK_WORDS))
         note_landmarks(ref, words);
     if (UNLIKELY(identity_must_store(head.header)))
-        note_hashed(object, head, shape);
-    if (UNLIKELY(shape.bits & SHAPE_UNLOADABLE))
-        marking_push_slot(&class_mirrors[head.header >> HEADER_CLASS_SHIFT], queue);
-    if (LIKELY(shape_is_plain(shape))) {
-        work_reserve(queue, MAX_PLAIN_SLOTS);
-        Ref *top = queue->top;
-        scan_runs(object, shape, push_any, &top);
-        queue->top = top;
-    } else if (shape_kind(shape) != SHAPE_PRIMITIVE_ARRAY) {
-        scan_unusual(queue, object, shape);
-    }
+        note_hashed(ref_object(ref), head, shape);
+}
+
+static const Marker marker = {note_for_compaction, push_slot_untested, marking_push_slot, marking_push_slice, NULL};
+
+static ALWAYS_INLINE void mark_object(WorkQueue *queue, Bitmap live, Ref ref) {
+    marking_visit(queue, live, ref, &marker);
 }
 
 static void drain(WorkQueue *queue) {

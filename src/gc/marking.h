@@ -12,6 +12,7 @@ enum { BATCH_SIZE = 64, USUAL_FIELDS_END = 24, MAX_PLAIN_SLOTS = UINT8_MAX };
 typedef struct {
     Ref *top;
     Bitmap live;
+    uint32_t worker;
 } Pusher;
 
 // Without a branch, which would be unpredictable. Null counts as marked.
@@ -29,22 +30,56 @@ static inline void marking_push_slot(Ref *slot, void *queue) {
 
 static inline void marking_push_slice(WorkQueue *queue, Slice slice) {
     work_reserve(queue, (size_t)(slice.end - slice.start));
-    Pusher pusher = {queue->top, marks.live};
+    Pusher pusher = {queue->top, marks.live, queue->worker};
     scan_elements(slice.start, slice.end, push_unmarked, &pusher);
     queue->top = pusher.top;
 }
 
-// Offers the rest of a reference array.
-static inline Slice marking_first_slice(WorkQueue *queue, Object *array) {
-    Ref *elements = ARRAY_DATA(Ref, array);
-    return work_split(queue, (Slice){elements, elements + array_length(array)});
+// Its bit is tested once the batch is done.
+static ALWAYS_INLINE void push_untested(Pusher *pusher, Ref ref) {
+    __builtin_prefetch(&pusher->live.blocks[ref.bits >> BLOCK_SHIFT]);
+    *pusher->top++ = ref;
 }
 
-// The slot that is left to reference processing, or NULL.
-static inline const Ref *marking_weak_slot(const WorkQueue *queue, Object *object, Shape shape) {
-    const Ref *referent = shape_kind(shape) == SHAPE_REFERENCE ? reference_referent(object) : NULL;
-    TRY_OR_NULL(referent && !bitmap_test(marks.live, LOAD_RELAXED(referent->bits)));
-    return references_discover(queue->worker, object) ? referent : NULL;
+static ALWAYS_INLINE void push_slot_untested(Ref *slot, void *pusher) {
+    push_untested(pusher, (Ref){LOAD_RELAXED(slot->bits)});
+}
+
+// What sets one marker apart from another. Pass a constant, so that the calls are inlined.
+typedef struct {
+    // For each object, once.
+    void (*note)(const WorkQueue *queue, Ref ref, Head head, Shape shape, size_t words);
+    RefVisitor *push_field; // of a plain object, to a Pusher
+    RefVisitor *push_slot;  // of any other instance, to the WorkQueue
+    void (*push_slice)(WorkQueue *queue, Slice slice);
+    void (*note_discovered)(const Object *reference); // optional
+} Marker;
+
+static inline Ref marking_mirror_to_keep(Head head, Shape shape) {
+    return shape.bits & SHAPE_UNLOADABLE ? class_mirrors[head.header >> HEADER_CLASS_SHIFT] : NULL_REF;
+}
+
+void marking_scan_unusual(WorkQueue *queue, Object *object, Shape shape, const Marker *marker);
+
+// Marks the object, unless it is marked already, and pushes what it refers to.
+static ALWAYS_INLINE void marking_visit(WorkQueue *queue, Bitmap live, Ref ref, const Marker *marker) {
+    Object *object = ref_object(ref);
+    Head head = object_head(object);
+    Shape shape = header_shape(head.header);
+    size_t words = object_size_from(object, head, shape) / OBJECT_ALIGNMENT;
+    if (!bitmap_claim_range(live, ref.bits, words))
+        return;
+    marker->note(queue, ref, head, shape, words);
+    if (UNLIKELY(shape.bits & SHAPE_UNLOADABLE))
+        work_push(queue, marking_mirror_to_keep(head, shape));
+    if (LIKELY(shape_is_plain(shape))) {
+        work_reserve(queue, MAX_PLAIN_SLOTS);
+        Pusher pusher = {queue->top, live, queue->worker};
+        scan_runs(object, shape, marker->push_field, &pusher);
+        queue->top = pusher.top;
+    } else if (shape_kind(shape) != SHAPE_PRIMITIVE_ARRAY) {
+        marking_scan_unusual(queue, object, shape, marker);
+    }
 }
 
 // Pops at most BATCH_SIZE objects, and starts to fetch them.
@@ -66,7 +101,7 @@ static ALWAYS_INLINE void marking_run_batch(WorkQueue *queue, Bitmap live, const
     ptrdiff_t depth = queue->top - queue->base;
     for (size_t i = 0; i < count; i++)
         mark_object(queue, live, batch[i]);
-    Pusher pusher = {queue->base + depth, live};
+    Pusher pusher = {queue->base + depth, live, queue->worker};
     scan_slots(pusher.top, queue->top, push_unmarked, &pusher);
     queue->top = pusher.top;
     work_share(queue);

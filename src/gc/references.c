@@ -81,19 +81,25 @@ void references_preclean(const Tracer *tracer) {
         }
 }
 
-static void hand_over(Object *reference) {
-    heap_store(reference, offsets.reference_discovered, ref_object(references_pending));
-    references_pending = object_ref(reference);
+// Adds them to the pending list, and frees `references`. The lock is held for one link, however many they are.
+static void hand_over(RefList *references) {
+    if (references->count == 0)
+        return;
+    for (uint32_t i = 1; i < references->count; i++)
+        heap_store(ref_object(references->items[i]), offsets.reference_discovered,
+                   ref_object(references->items[i - 1]));
+    LOCKED(&pending_lock);
+    heap_store(ref_object(references->items[0]), offsets.reference_discovered, ref_object(references_pending));
+    references_pending = references->items[references->count - 1];
+    condition_broadcast(&pending_added);
+    LIST_FREE(*references);
 }
 
-static void clear_dead(const Tracer *tracer, ReferenceKind kind) {
-    RefList dead = {0};
-    find_dead(tracer, kind, &dead);
-    for (uint32_t i = 0; i < dead.count; i++) {
-        *reference_referent(ref_object(dead.items[i])) = NULL_REF;
-        hand_over(ref_object(dead.items[i]));
-    }
-    LIST_FREE(dead);
+static void clear_dead(const Tracer *tracer, ReferenceKind kind, RefList *dead) {
+    uint32_t first = dead->count;
+    find_dead(tracer, kind, dead);
+    for (uint32_t i = first; i < dead->count; i++)
+        STORE_RELAXED(reference_referent(ref_object(dead->items[i]))->bits, 0);
 }
 
 static void revive_finalizable(const Tracer *tracer) {
@@ -101,36 +107,60 @@ static void revive_finalizable(const Tracer *tracer) {
     find_dead(tracer, REFERENCE_FINAL, &dead);
     if (dead.count)
         tracer->revive(&dead);
-    for (uint32_t i = 0; i < dead.count; i++) {
-        Object *reference = ref_object(dead.items[i]);
-        heap_store(reference, offsets.reference_next, reference);
-        hand_over(reference);
-    }
-    LIST_FREE(dead);
+    for (uint32_t i = 0; i < dead.count; i++)
+        heap_store(ref_object(dead.items[i]), offsets.reference_next, ref_object(dead.items[i]));
+    hand_over(&dead);
 }
+
+void references_end_discovery(void) { is_discovering = false; }
+
+bool references_are_discovered(ReferenceKind kind) {
+    for (uint32_t worker = 0; worker < workers_limit(); worker++)
+        if (discovered[worker].lists[kind].count)
+            return true;
+    return false;
+}
+
+void references_clear_and_revive(const Tracer *tracer) {
+    RefList dead = {0};
+    clear_dead(tracer, REFERENCE_SOFT, &dead);
+    clear_dead(tracer, REFERENCE_WEAK, &dead);
+    hand_over(&dead);
+    revive_finalizable(tracer);
+}
+
+void references_clear_phantoms(const Tracer *tracer) {
+    RefList dead = {0};
+    clear_dead(tracer, REFERENCE_PHANTOM, &dead);
+    hand_over(&dead);
+}
+
+typedef struct {
+    const Tracer *tracer;
+    bool has_cleared;
+} RootClearing;
 
 static void clear_if_dead(Ref *slot, void *context) {
-    const Tracer *tracer = context;
-    if (slot->bits && !tracer->survives(slot))
+    RootClearing *clearing = context;
+    if (slot->bits && !clearing->tracer->survives(slot)) {
         *slot = NULL_REF;
+        clearing->has_cleared = true;
+    }
 }
 
-static void clear_references(const Tracer *tracer) {
-    LOCKED(&pending_lock);
-    Ref before = references_pending;
-    clear_dead(tracer, REFERENCE_SOFT);
-    clear_dead(tracer, REFERENCE_WEAK);
-    revive_finalizable(tracer);
-    clear_dead(tracer, REFERENCE_PHANTOM);
-    if (references_pending.bits != before.bits)
-        condition_broadcast(&pending_added);
+bool references_clear_roots(const Tracer *tracer) {
+    RootClearing handles = {tracer, false}, metadata = handles;
+    roots_visit_alone(ROOTS_WEAK_HANDLES, clear_if_dead, &handles);
+    if (tracer->unloads_classes)
+        roots_visit_alone(ROOTS_METADATA, clear_if_dead, &metadata);
+    return metadata.has_cleared;
 }
 
 void references_process(const Tracer *tracer) {
-    is_discovering = false;
-    clear_references(tracer);
-    roots_visit_alone(ROOTS_WEAK_HANDLES | (tracer->unloads_classes ? ROOTS_METADATA : 0), clear_if_dead,
-                      (void *)tracer);
+    references_end_discovery();
+    references_clear_and_revive(tracer);
+    references_clear_phantoms(tracer);
+    references_clear_roots(tracer);
 }
 
 bool references_are_pending(void) {

@@ -23,7 +23,7 @@ bool references_kept_soft(void);
 typedef struct {
     // Whether the trace has reached the slot's object; null counts as reached. If that has moved, the slot is updated.
     bool (*survives)(Ref *slot);
-    // Traces from the referents of these references.
+    // Traces from the referents of these references, or sees to it that a later trace does.
     void (*revive)(const RefList *references);
     bool unloads_classes; // the slots of metadata are weak
 } Tracer;
@@ -32,6 +32,17 @@ typedef struct {
 void references_preclean(const Tracer *tracer);
 // Once the trace has ended: clears references and weak slots, strongest first, and adds to the pending list.
 void references_process(const Tracer *tracer);
+
+// The steps of that, for a collector that takes most of them beside the program.
+void references_end_discovery(void);
+// Whether any of this kind are waiting for their step.
+bool references_are_discovered(ReferenceKind kind);
+// Soft, weak and final references.
+void references_clear_and_revive(const Tracer *tracer);
+// Once what was revived has been traced.
+void references_clear_phantoms(const Tracer *tracer);
+// In a pause. Returns whether any slot of metadata was cleared.
+bool references_clear_roots(const Tracer *tracer);
 
 // Linked through the `discovered` field. A root.
 extern Ref references_pending;

@@ -23,9 +23,21 @@ void roots_flag_unloadable_classes(void) {
 void roots_prepare(RootSet set) {
     wanted = set;
     threads.count = 0;
-    for (Thread *thread = threads_first(); thread && set & ROOTS_GLOBAL; thread = thread->next)
-        LIST_PUSH(threads, thread);
-    pieces = (Claims){.end = FIRST_THREAD_PIECE + threads.count};
+    pieces = (Claims){.end = FIRST_THREAD_PIECE};
+    for (Thread *thread = threads_first(); thread && set & ROOTS_THREADS; thread = thread->next)
+        roots_add_thread(thread);
+}
+
+void roots_add_thread(Thread *thread) {
+    LIST_PUSH(threads, thread);
+    pieces.end++;
+}
+
+void roots_visit_thread(Thread *thread, RootSet set, RefVisitor *visit, void *context) {
+    if (set & ROOTS_THREAD_METADATA)
+        gc_host->visit_frame_metadata(thread, visit, context);
+    thread_visit_roots(thread, visit, context);
+    gc_host->visit_frames(thread, visit, context);
 }
 
 static void visit_mirrors(RefVisitor *visit, void *context) {
@@ -40,10 +52,7 @@ static void visit_mirrors(RefVisitor *visit, void *context) {
 
 static void visit_piece(uint32_t piece, RefVisitor *visit, void *context) {
     if (piece >= FIRST_THREAD_PIECE) {
-        Thread *thread = threads.items[piece - FIRST_THREAD_PIECE];
-        if (wanted & ROOTS_THREAD_METADATA)
-            gc_host->visit_thread_metadata(thread, visit, context);
-        gc_host->visit_thread(thread, visit, context);
+        roots_visit_thread(threads.items[piece - FIRST_THREAD_PIECE], wanted, visit, context);
     } else if (piece == PIECE_MIRRORS) {
         visit_mirrors(visit, context);
     } else if (piece == PIECE_GLOBAL && wanted & ROOTS_GLOBAL) {

@@ -17,8 +17,9 @@ static void follow(Ref *slot, void *context) {
     Walker *walker = context;
     if (!slot->bits)
         return;
-    if (walker->holder)
-        barrier_load(slot); // so that a concurrent cycle leaves no stale copy in it
+    // A concurrent cycle may have left a stale copy in the slot, or a dead referent.
+    if (walker->holder && !barrier_load(slot).bits)
+        return;
     if (walker->walk->visit_slot)
         walker->walk->visit_slot(walker->holder, slot, walker->walk->context);
     if (bitmap_claim(seen, slot->bits))

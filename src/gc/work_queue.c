@@ -89,6 +89,11 @@ void work_offer_objects(const Ref *objects, size_t count) {
     offer(&queues[0], packet);
 }
 
+void work_offer_all(WorkQueue *queue) {
+    work_offer_objects(queue->base, (size_t)(queue->top - queue->base));
+    queue->top = queue->base;
+}
+
 bool work_remains(void) { return LOAD_ACQUIRE(outstanding) != 0; }
 
 Slice work_split(WorkQueue *queue, Slice slice) {
@@ -117,8 +122,7 @@ static Packet *steal(uint32_t worker) {
 
 bool work_find(WorkQueue *queue, Slice *slice) {
     if (UNLIKELY(LOAD_RELAXED(work_is_suspended))) {
-        work_offer_objects(queue->base, (size_t)(queue->top - queue->base));
-        queue->top = queue->base;
+        work_offer_all(queue);
         __atomic_fetch_sub(&outstanding, 1, __ATOMIC_SEQ_CST);
         return false;
     }

@@ -54,6 +54,8 @@ static inline void work_push(WorkQueue *queue, Ref object) {
 static inline bool work_is_empty(const WorkQueue *queue) { return queue->top == queue->base; }
 
 void work_offer_stack(WorkQueue *queue);
+// Offers all of the stack.
+void work_offer_all(WorkQueue *queue);
 // Call it often.
 static inline void work_share(WorkQueue *queue) {
     if (UNLIKELY(LOAD_RELAXED(work_idle_count)) && queue->top - queue->base > 1 && !LOAD_RELAXED(queue->newest))

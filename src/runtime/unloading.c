@@ -8,10 +8,9 @@
 #include "runtime/modules.h"
 #include "runtime/throw.h"
 
-static void visit_thread(Thread *thread, RefVisitor *visit, void *context) {
-    thread_visit_roots(thread, visit, context);
-    frames_visit_roots(thread, visit, context);
-}
+// Unloaded, and not yet freed.
+static LIST_OF(Class *) dead_classes;
+static Loader *dead_loaders;
 
 static void visit_metadata(RefVisitor *visit, void *context) {
     for (Loader *loader = boot_loader.next; loader; loader = loader->next)
@@ -32,7 +31,7 @@ static void forget_dead_relatives(Class *cls) {
         cls->implementor = NULL;
 }
 
-static void free_dead_classes(ClassKind kind) {
+static void unlink_dead_classes(ClassKind kind) {
     for (uint32_t index = 1; index < class_index_end; index++) {
         Class *cls = class_table[index];
         if (!is_dead(cls) || cls->kind != kind)
@@ -41,11 +40,13 @@ static void free_dead_classes(ClassKind kind) {
             LOG(LOG_CLASS_UNLOAD, "unloading class %s", CLASS_NAME(cls));
             class_counts.unloaded++;
         }
-        class_free(cls);
+        class_unregister(cls);
+        cls->index = 0;
+        LIST_PUSH(dead_classes, cls);
     }
 }
 
-static void free_dead_loaders(void) {
+static void unlink_dead_loaders(void) {
     for (Loader **link = &boot_loader.next; *link;) {
         Loader *loader = *link;
         if (!loader->is_dead) {
@@ -53,10 +54,8 @@ static void free_dead_loaders(void) {
             continue;
         }
         *link = loader->next;
-        table_free(&loader->classes);
-        LIST_FREE(loader->kept_alive);
-        metaspace_free(&loader->space);
-        free(loader);
+        loader->next = dead_loaders;
+        dead_loaders = loader;
     }
 }
 
@@ -74,13 +73,26 @@ static void unload(void) {
     for (uint32_t index = 1; index < class_index_end; index++)
         if (class_table[index] && !is_dead(class_table[index]))
             forget_dead_relatives(class_table[index]);
-    // An array class lies in its element's metaspace.
-    free_dead_classes(CLASS_ARRAY);
-    free_dead_classes(CLASS_INSTANCE);
+    // An array class lies in its element's metaspace, so it is freed first.
+    unlink_dead_classes(CLASS_ARRAY);
+    unlink_dead_classes(CLASS_INSTANCE);
     for (Loader *loader = boot_loader.next; loader; loader = loader->next)
         if (loader->is_dead)
             modules_unload(loader);
-    free_dead_loaders();
+    unlink_dead_loaders();
 }
 
-const GcHost runtime_gc_host = {visit_thread, frames_visit_metadata, visit_metadata, unload};
+static void purge(void) {
+    for (uint32_t i = 0; i < dead_classes.count; i++)
+        class_free(dead_classes.items[i]);
+    LIST_FREE(dead_classes);
+    for (Loader *loader; (loader = dead_loaders);) {
+        dead_loaders = loader->next;
+        table_free(&loader->classes);
+        LIST_FREE(loader->kept_alive);
+        metaspace_free(&loader->space);
+        free(loader);
+    }
+}
+
+const GcHost runtime_gc_host = {frames_visit_roots, frames_visit_metadata, visit_metadata, unload, purge};

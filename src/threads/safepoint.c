@@ -62,10 +62,26 @@ static void pause_while(Thread *t, bool (*holds)(const Thread *t)) {
 }
 
 void (*thread_poll_action)(Thread *t);
+void (*thread_refresh_stack)(Thread *thread);
+
+static void refresh(Thread *thread) {
+    if (UNLIKELY(thread->has_stale_stack)) {
+        thread_refresh_stack(thread);
+        STORE_RELEASE(thread->has_stale_stack, false);
+    }
+}
+
+// A thread that has been stopped comes through here before it uses its roots, since it has been asked to poll.
+static void prepare_to_use_roots(Thread *thread) {
+    refresh(thread);
+    STORE_RELAXED(thread->scanned_in, 0);
+}
 
 void thread_poll_slow(Thread *t) {
-    if (list_lock_depth > 0 && is_suspended(t))
+    if (list_lock_depth > 0 && is_suspended(t)) {
+        prepare_to_use_roots(t);
         return; // the request stays, for a poll outside the lock
+    }
     STORE_RELEASE(t->fences, 0);
     for (;;) {
         STORE_ORDERED(t->stack_limit, t->stack_floor);
@@ -77,6 +93,7 @@ void thread_poll_slow(Thread *t) {
         } else if (is_suspended(t)) {
             pause_while(t, is_suspended);
         } else {
+            prepare_to_use_roots(t);
             if (thread_owes_exception(t))
                 STORE_ORDERED(t->stack_limit, UINTPTR_MAX);
             if (thread_poll_action)
@@ -133,9 +150,15 @@ static void await_safe(const Thread *thread) {
     await_value(&thread->state, THREAD_SAFE);
 }
 
-static void wake_released_threads(void) {
+static void wake_all_paused(void) {
     ADD_ORDERED(releases, 1);
     futex_wake_all(&releases);
+}
+
+// A thread that is not counted yet will find that it has been released.
+static void wake_released_threads(void) {
+    if (LOAD_ORDERED(held_threads))
+        wake_all_paused();
 }
 
 // Without this, a thread that asks for one safepoint after another would keep the others from ever running.
@@ -162,8 +185,10 @@ void safepoint_begin(Thread *t) {
     if (needs_fence)
         os_remote_fence();
     for (Thread *thread = threads_first(); thread; thread = thread->next)
-        if (thread != t)
+        if (thread != t) {
             await_value(&thread->state, THREAD_SAFE);
+            refresh(thread);
+        }
     safepoint_reached = os_monotonic_nanos();
     safepoint_depth = 1;
 }
@@ -188,25 +213,45 @@ void safepoint_end(Thread *t) {
     threads_unlock();
 }
 
+int64_t safepoint_start_nanos(void) { return safepoint_began; }
+
 bool safepoint_is_active(void) { return LOAD_RELAXED(safepoint_depth) > 0; }
+
+// Under threads_lock.
+static void act_on(Thread *t, Thread *target, void (*action)(Thread *target, void *context), void *context) {
+    if (target == t) {
+        action(t, context);
+        return;
+    }
+    request_stop(target);
+    await_safe(target);
+    prepare_to_use_roots(target);
+    action(target, context);
+    ADD_ORDERED(target->stop_count, -1);
+    if (safepoint_depth == 0)
+        wake_released_threads();
+}
 
 bool handshake(Thread *t, Thread *target, void (*action)(Thread *target, void *context), void *context) {
     threads_lock(t);
     Thread *found = threads_first();
     while (found && found != target)
         found = found->next;
-    if (found == t) {
-        action(t, context);
-    } else if (found) {
+    if (found) {
         let_released_threads_run();
-        request_stop(target);
-        await_safe(target);
-        action(target, context);
-        ADD_ORDERED(target->stop_count, -1);
-        wake_released_threads();
+        act_on(t, target, action, context);
     }
     threads_unlock();
     return found;
+}
+
+void handshake_each(Thread *t, bool (*is_wanted)(const Thread *thread), void (*action)(Thread *target, void *context)) {
+    threads_lock(t);
+    let_released_threads_run();
+    for (Thread *thread = threads_first(); thread; thread = thread->next)
+        if (is_wanted(thread))
+            act_on(t, thread, action, NULL);
+    threads_unlock();
 }
 
 void thread_suspend(Thread *t, Thread *target) {
@@ -218,5 +263,5 @@ void thread_suspend(Thread *t, Thread *target) {
 
 void thread_resume(Thread *target) {
     STORE_ORDERED(target->is_suspended, false);
-    wake_released_threads();
+    wake_all_paused();
 }

@@ -10,6 +10,9 @@ static inline bool thread_owes_exception(const Thread *t) { return t->stop_excep
 void thread_poll_slow(Thread *t);
 // If set, it runs at the end of each such poll. It must not poll.
 extern void (*thread_poll_action)(Thread *t);
+// A collector may move objects without updating a stopped thread's frames and handles, if it sets `has_stale_stack`.
+// This then runs before the thread does, and before a handshake or another safepoint gets to look at it.
+extern void (*thread_refresh_stack)(Thread *thread);
 static inline void thread_poll(Thread *t) {
     if (UNLIKELY(thread_must_poll(t)))
         thread_poll_slow(t);
@@ -53,9 +56,13 @@ bool thread_wait(Thread *t, Condition *condition, Mutex *mutex, int64_t deadline
 void safepoint_begin(Thread *t);
 void safepoint_end(Thread *t);
 bool safepoint_is_active(void);
+// For the owner: when the first thread was asked to stop, on the monotonic clock.
+int64_t safepoint_start_nanos(void);
 
 // Runs `action` while the thread whose Thread is `target` is stopped or is the caller. False if it has detached.
 bool handshake(Thread *t, Thread *target, void (*action)(Thread *target, void *context), void *context);
+// The same for each thread in turn that `is_wanted`, which is asked while that thread may be running.
+void handshake_each(Thread *t, bool (*is_wanted)(const Thread *thread), void (*action)(Thread *target, void *context));
 
 // Under threads_lock. A suspended thread stays in its next poll, once it is outside threads_lock.
 void thread_suspend(Thread *t, Thread *target);

@@ -160,14 +160,22 @@ void thread_abandon(Thread *t, Thread *created) {
 }
 
 void thread_visit_roots(Thread *thread, RefVisitor *visit, void *context) {
+    thread_visit_shared_roots(thread, visit, context);
+    thread_visit_handles(thread, visit, context);
+}
+
+void thread_visit_handles(Thread *thread, RefVisitor *visit, void *context) {
+    for (Ref *slot = thread->handle_base; slot < thread->handle_top; slot++)
+        visit(slot, context);
+}
+
+void thread_visit_shared_roots(Thread *thread, RefVisitor *visit, void *context) {
     visit(&thread->object, context);
     visit(&thread->current_object, context);
     visit(&thread->scoped_value_cache, context);
     visit(&thread->exception, context);
     visit(&thread->stop_exception, context);
     visit(&thread->queueing.object, context);
-    for (Ref *slot = thread->handle_base; slot < thread->handle_top; slot++)
-        visit(slot, context);
     for (LockEntry *entry = thread->lock_base; entry < thread->lock_top; entry++)
         visit(&entry->object, context);
     for (uint32_t i = 0; i < thread->native_locks.count; i++)

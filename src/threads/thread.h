@@ -80,6 +80,10 @@ struct Thread {
     void *os_stack_pointer; // while compiled code runs: where C code carries on
     uint32_t state;         // a ThreadState
     uint32_t fences;        // made on becoming RUNNING since it last polled; see threads/fences.h
+    uint32_t stop_count;    // the safepoints and handshakes that hold it
+    bool has_stale_stack;   // see thread_refresh_stack
+    uint32_t scanned_in;    // the concurrent cycle that last scanned its roots, or 0 if it has run since
+    Thread *next, *previous;
 
     Ref *handle_top, *handle_base, *handle_end;
     LocalFrame locals;
@@ -97,9 +101,7 @@ struct Thread {
     uint64_t allocated_bytes; // in retired buffers
     StoreLog store_log;
     Tlab copy_buffer; // for what the thread evacuates; not zeroed
-    Thread *next, *previous;
 
-    uint32_t stop_count;        // the safepoints and handshakes that hold it
     bool is_suspended;          // by Thread.suspend
     bool is_counted, is_daemon; // among the live Java threads
     int32_t os_id;              // 0 until it has begun to run
@@ -146,3 +148,6 @@ Thread *threads_first(void);
 typedef void RefVisitor(Ref *slot, void *context);
 // Visits the thread's object, exception, handles and lock stack, but not its frames. Slots may hold null.
 void thread_visit_roots(Thread *thread, RefVisitor *visit, void *context);
+// Its two halves. Other threads may read the shared slots while it is SAFE, but not its handles.
+void thread_visit_shared_roots(Thread *thread, RefVisitor *visit, void *context);
+void thread_visit_handles(Thread *thread, RefVisitor *visit, void *context);

@@ -35,7 +35,7 @@ class CollectorTest(CommandCase):
 
     def test_the_table_of_concurrent_phases(self) -> None:
         log = self.run_benchmark([CONCURRENT, "-Xlog:gc+stats"], "FullCompaction", "small", "16", "2")
-        self.assertRegex(log, r"Final Mark \(G\) +total .*\n.*Final Mark \(N\) .*\n.*roots .*\n.*Finish Queues ")
+        self.assertRegex(log, r"Final Mark \(G\) +total .*\n.*Final Mark \(N\) .*\n(.*Roots.*\n){2}.*Finish Queues ")
 
     def test_a_cycle_short_of_memory_falls_back_on_compaction(self) -> None:
         for mode in ("satb", "traversal"):

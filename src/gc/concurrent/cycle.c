@@ -4,6 +4,7 @@
 // Marking can't end by handshakes alone, since a thread may hold the only reference to an unmarked object. It ends in a
 // pause that scans the roots again. That pause is capped, and marking goes on beside the program if the cap is reached.
 // A traversal that reaches it twice, or falls behind, takes a snapshot, after which the work that remains is bounded.
+// References are cleared beside the program, which goes on storing, so each round of that ends in such a pause too.
 #include "gc/concurrent/cycle.h"
 #include "base/options.h"
 #include "gc/allocation.h"
@@ -13,10 +14,10 @@
 #include "gc/concurrent/heuristics.h"
 #include "gc/concurrent/phases.h"
 #include "gc/concurrent/relocation.h"
-#include "gc/concurrent/store_log.h"
+#include "gc/concurrent/root_scan.h"
 #include "gc/concurrent/tracing.h"
+#include "gc/concurrent/weak.h"
 #include "gc/host.h"
-#include "gc/roots.h"
 #include "gc/sizing.h"
 #include "gc/work_queue.h"
 #include "os/machine.h"
@@ -26,7 +27,6 @@ enum {
     FINAL_MARK_CAP_NANOS = 400000,
     TRIES_BEFORE_SNAPSHOT = 2,
     TRIES_BEFORE_NO_CAP = 6,
-    THREADS_FOR_EACH_WORKER = 200,
     STRESS_DEGENERATION_PERIOD = 7,
 };
 
@@ -55,6 +55,7 @@ bool cycle_setup(Buffer *error) {
     marks_setup();
     liveness_setup();
     phases_setup();
+    weak_setup();
     return true;
 }
 
@@ -79,20 +80,12 @@ static uint32_t concurrent_workers(void) {
     return cycle.is_degenerated ? workers_limit() : (uint32_t)MIN(wanted, workers_limit());
 }
 
-static uint32_t pause_workers(void) {
-    uint32_t count = 0;
-    for (const Thread *thread = threads_first(); thread; thread = thread->next)
-        count++;
-    return cycle.is_degenerated ? workers_limit() : MIN(1 + count / THREADS_FOR_EACH_WORKER, workers_limit());
-}
-
 static void pause_begin(Phase pause) {
     if (!cycle.is_degenerated) {
-        int64_t start = os_monotonic_nanos();
         thread_leave_safe(cycle.thread);
         safepoint_begin(cycle.thread);
         cycle.is_degenerated = cycle.must_degenerate;
-        phases_begin_pause(cycle.is_degenerated ? PHASE_DEGENERATED : pause, start);
+        phases_begin_pause(cycle.is_degenerated ? PHASE_DEGENERATED : pause, safepoint_start_nanos());
     }
     work_is_suspended = false;
 }
@@ -146,9 +139,33 @@ static bool start_evacuation(void) {
     bool has_any = collection_set_choose(heuristics_garbage_percent(cycle.was_requested), too_few);
     phases_end_part(PART_PREPARE_EVACUATION);
     TRY(has_any);
-    evacuate_roots(pause_workers());
-    phases_end_part(PART_EVACUATE_ROOTS);
+    root_scan_evacuate();
     return true;
+}
+
+// The control thread is SAFE outside its pauses, and RUNNING for a handshake.
+static void begin_handshakes(void) {
+    if (!cycle.is_degenerated)
+        thread_leave_safe(cycle.thread);
+}
+
+static void end_handshakes(void) {
+    if (!cycle.is_degenerated)
+        thread_enter_safe(cycle.thread);
+}
+
+static void scan_threads(bool flushes_logs) {
+    begin_handshakes();
+    root_scan_handshake(cycle.thread, flushes_logs);
+    end_handshakes();
+}
+
+static void refresh_stacks(void) {
+    int64_t start = os_monotonic_nanos();
+    begin_handshakes();
+    root_scan_refresh_stacks(cycle.thread);
+    end_handshakes();
+    record_concurrent(PHASE_THREAD_ROOTS, start);
 }
 
 static void initial_mark(const char *cause) {
@@ -164,46 +181,35 @@ static void initial_mark(const char *cause) {
         set_barriers(BARRIER_LOGS_SLOTS | (start_evacuation() ? BARRIER_HEALS : 0));
     else
         take_snapshot();
-    tracing_begin(cycle.unloads);
-    tracing_scan_roots(pause_workers());
+    root_scan_begin(cycle.unloads);
     phases_end_part(PART_THREAD_ROOTS);
+    root_scan_mark_globals();
     pause_end();
-}
-
-static void flush_log(Thread *thread, UNUSED void *context) { store_log_flush(thread); }
-
-static void flush_logs_by_handshake(void) {
-    thread_leave_safe(cycle.thread);
-    threads_lock(cycle.thread);
-    for (Thread *thread = threads_first(); thread; thread = thread->next)
-        if (!store_log_is_empty(thread))
-            handshake(cycle.thread, thread, flush_log, NULL);
-    threads_unlock();
-    thread_enter_safe(cycle.thread);
+    int64_t start = os_monotonic_nanos();
+    scan_threads(false);
+    record_concurrent(PHASE_THREAD_ROOTS, start);
 }
 
 static void mark_concurrently(void) {
     int64_t start = os_monotonic_nanos();
     tracing_run(concurrent_workers(), WAIT_FOREVER);
     for (int64_t round = 0; round < options.max_log_flushes && !LOAD_RELAXED(work_is_suspended); round++) {
-        flush_logs_by_handshake();
+        scan_threads(true);
         if (!work_remains())
             break;
         tracing_run(concurrent_workers(), WAIT_FOREVER);
     }
     phase_record(is_traversal ? PHASE_TRAVERSAL : PHASE_MARKING, start);
     start = os_monotonic_nanos();
-    tracing_preclean();
+    weak_preclean();
     phase_record(PHASE_PRECLEANING, start);
 }
 
 // In a pause. False if it has reached its cap.
 static bool try_to_finish_marking(uint32_t tries) {
-    for (Thread *thread = threads_first(); thread; thread = thread->next)
-        store_log_flush(thread);
-    uint32_t workers = pause_workers();
-    tracing_scan_roots(workers);
-    phases_end_part(PART_THREAD_ROOTS);
+    root_scan_mark_threads();
+    root_scan_mark_globals();
+    uint32_t workers = cycle.is_degenerated ? workers_limit() : 1;
     bool has_cap = !cycle.is_degenerated && options.max_log_flushes > 0 && tries < TRIES_BEFORE_NO_CAP;
     bool is_done = tracing_run(workers, has_cap ? os_monotonic_nanos() + FINAL_MARK_CAP_NANOS : WAIT_FOREVER);
     work_is_suspended = false;
@@ -213,7 +219,7 @@ static bool try_to_finish_marking(uint32_t tries) {
     return is_done;
 }
 
-// Returns in the pause that ends marking, with the barriers off.
+// Returns in the pause that ends marking.
 static void mark(void) {
     for (uint32_t tries = 1;; tries++) {
         if (!cycle.is_degenerated)
@@ -223,13 +229,44 @@ static void mark(void) {
             break;
         pause_end();
     }
-    set_barriers(0);
-    tracing_process_references(pause_workers());
+}
+
+// From a pause that ended marking to the next. False if there was nothing to do.
+static bool clear_references(bool has_phantoms) {
+    TRY(weak_begin_clearing(has_phantoms));
+    if (!liveness.has_snapshot)
+        take_snapshot();
+    set_barriers(barriers.state | BARRIER_HIDES_DEAD);
+    pause_end();
+    int64_t start = os_monotonic_nanos();
+    weak_clear();
+    record_concurrent(PHASE_WEAK_REFERENCES, start);
+    mark();
+    set_barriers(barriers.state & ~BARRIER_HIDES_DEAD);
+    return true;
+}
+
+static void clear_weak_roots(void) {
+    bool has_dead_metadata = weak_clear_roots(cycle.unloads);
     phases_end_part(PART_WEAK_REFERENCES);
-    if (cycle.unloads) {
+    if (has_dead_metadata) {
         gc_host->unload();
         phases_end_part(PART_UNLOADING);
     }
+}
+
+// Returns in a pause, with the barriers off.
+// Weak roots are cleared along with phantom references, since the program could revive a referent through one. They are
+// cleared again afterwards, since one that was made meanwhile may hold an object that nothing has marked.
+static void mark_and_clear_references(void) {
+    mark();
+    references_end_discovery();
+    if (references_are_discovered(REFERENCE_FINAL))
+        clear_references(false);
+    clear_weak_roots();
+    if (clear_references(true))
+        clear_weak_roots();
+    set_barriers(0);
     retire_eden();
 }
 
@@ -241,6 +278,7 @@ static void evacuate_and_update(void) {
     set_barriers(BARRIER_HEALS);
     relocation_prepare();
     pause_end();
+    refresh_stacks();
     run_to_the_end(PHASE_EVACUATION, relocation_evacuate);
     // Every copy that a thread has begun is marked by now.
     pause_begin(PHASE_INIT_UPDATE);
@@ -260,7 +298,6 @@ static void finish(void) {
         cycle.live_bytes = liveness_finish();
     heuristics_after_collection(cycle.live_bytes, statistics_elapsed_nanos());
     eden.taken_bytes = 0;
-    sizing_after_cycle(cycle.live_bytes, cycle.unloads);
     phases_end_part(PART_CLEANUP);
     statistics_end_cycle(phases_paused_nanos());
     if (options.verify_heap)
@@ -271,6 +308,13 @@ static void finish(void) {
 
 static void reset(void) {
     int64_t start = os_monotonic_nanos();
+    if (cycle.unloads) {
+        gc_host->purge();
+        phase_record(PHASE_UNLOADING, start);
+        start = os_monotonic_nanos();
+    }
+    sizing_after_cycle(cycle.live_bytes, cycle.unloads);
+    weak_reset();
     bitmap_clear(marks.live);
     work_trim();
     space_give_back_memory(regions_for(2 * spare_bytes()));
@@ -284,7 +328,7 @@ void cycle_run(Thread *t, const char *cause) {
     thread_enter_safe(t);
     phases_begin_cycle();
     initial_mark(cause);
-    mark();
+    mark_and_clear_references();
     if (!is_traversal)
         evacuate_and_update();
     finish();

@@ -1,10 +1,11 @@
 #include "gc/concurrent/evacuation.h"
 #include "base/options.h"
+#include "gc/concurrent/weak.h"
 #include "gc/mark.h"
-#include "gc/roots.h"
 #include "gc/space.h"
 
-enum { THREAD_BUFFER_SIZE = 4 * 1024, WORKER_BUFFER_SIZE = 64 * 1024, STRESS_FAILURE_PERIOD = 101 };
+enum { THREAD_BUFFER_SIZE = 4 * 1024, WORKER_BUFFER_SIZE = 64 * 1024, COPY_PREFETCH_BYTES = 512 };
+enum { STRESS_FAILURE_PERIOD = 101 };
 
 typedef struct {
     Tlab buffer;
@@ -20,8 +21,6 @@ void evacuation_prepare(bool marks_copies) {
     marks_each_copy = marks_copies;
     space_restart(&copies, SIZE_MAX);
     memset(worker_buffers, 0, workers_limit() * sizeof(WorkerBuffer));
-    for (Thread *thread = threads_first(); thread; thread = thread->next)
-        thread->copy_buffer = (Tlab){0};
 }
 
 Tlab *evacuation_buffer(uint32_t worker) { return &worker_buffers[worker].buffer; }
@@ -44,6 +43,8 @@ static uint8_t *allocate(Tlab *buffer, size_t bytes, Ref ref) {
         return NULL;
     if (UNLIKELY(bytes > (size_t)(buffer->end - buffer->top)))
         return allocate_slowly(buffer, bytes);
+    // The CAS that follows a copy waits for its stores.
+    __builtin_prefetch(buffer->top + COPY_PREFETCH_BYTES, 1);
     buffer->top += bytes;
     return buffer->top - bytes;
 }
@@ -94,20 +95,10 @@ Ref evacuate(Tlab *buffer, Ref ref) {
 }
 
 Ref barrier_heal(Ref *slot) {
+    if (barriers.state & BARRIER_HIDES_DEAD && weak_is_dead_referent(slot))
+        return NULL_REF;
     Ref ref = {LOAD_RELAXED(slot->bits)};
     return is_evacuating(ref) ? evacuate_slot(&current_thread->copy_buffer, slot, ref) : ref;
-}
-
-static void evacuate_root(Ref *slot, void *buffer) {
-    if (is_evacuating(*slot))
-        *slot = evacuate(buffer, *slot);
-}
-
-static void roots_task(uint32_t worker) { roots_visit(evacuate_root, evacuation_buffer(worker)); }
-
-void evacuate_roots(uint32_t worker_count) {
-    roots_prepare(ROOTS_ALL);
-    workers_run(worker_count, roots_task);
 }
 
 void evacuation_visit_stayers(void (*visit)(Object *object)) {

@@ -1,5 +1,5 @@
 // evacuation.h: moves objects out of the collection set, beside the program.
-// The program sees only to-space: roots are evacuated in the pause that chooses the set, and a load heals its slot.
+// The program sees only to-space: roots are evacuated before it can use them, and a load heals its slot.
 // So nobody writes to an object in the set, unless it stays, and anybody may copy it: one CAS on its head picks the
 // winner. A forwarded head keeps the object's size in place of its class, so that its region can still be walked.
 #pragma once
@@ -14,7 +14,7 @@ _Static_assert((int)BARRIER_REGION_SHIFT == (int)REGION_REF_SHIFT, "the barrier'
 
 static inline bool is_evacuating(Ref ref) { return barriers.tables->is_evacuating[ref.bits >> REGION_REF_SHIFT]; }
 
-// In the pause that starts a cycle: nobody keeps a buffer in a region that may be evacuated.
+// In the pause that starts a cycle: no worker keeps a buffer in a region that may be evacuated.
 // With `marks_copies`, each copy is marked, so that it can be found when references are updated.
 void evacuation_prepare(bool marks_copies);
 Tlab *evacuation_buffer(uint32_t worker);
@@ -27,8 +27,6 @@ static inline Ref evacuate_slot(Tlab *buffer, Ref *slot, Ref ref) {
     __atomic_compare_exchange_n(&slot->bits, &ref.bits, moved.bits, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
     return moved;
 }
-// In a pause.
-void evacuate_roots(uint32_t worker_count);
 
 // Of an object that may be forwarded.
 static inline size_t evacuation_size(const Object *object) {

@@ -22,6 +22,7 @@ static int64_t paused_nanos;
 static struct {
     Phase phase;
     int64_t start, stopped, part_start;
+    int64_t part_nanos[PART_COUNT]; // a part may come more than once
 } current_pause;
 
 static void add(Times *times, int64_t nanos) {
@@ -75,11 +76,16 @@ void phases_begin_pause(Phase pause, int64_t start) {
 
 void phases_end_part(PausePart part) {
     int64_t now = os_monotonic_nanos();
-    add(&parts[current_pause.phase][part], now - current_pause.part_start);
+    current_pause.part_nanos[part] += now - current_pause.part_start;
     current_pause.part_start = now;
 }
 
 void phases_end_pause(int64_t end) {
+    for (PausePart part = 0; part < PART_COUNT; part++) {
+        if (current_pause.part_nanos[part])
+            add(&parts[current_pause.phase][part], current_pause.part_nanos[part]);
+        current_pause.part_nanos[part] = 0;
+    }
     add(&net[current_pause.phase], end - current_pause.stopped);
     paused_nanos += end - current_pause.start;
     record(current_pause.phase, end - current_pause.start);

@@ -10,21 +10,24 @@
     X(INIT_UPDATE, "Pause Init Update Refs")   \
     X(FINAL_UPDATE, "Pause Final Update Refs") \
     X(DEGENERATED, "Pause Degenerated GC")
-#define OTHER_PHASES(X)                         \
-    X(MARKING, "Concurrent marking")            \
-    X(TRAVERSAL, "Concurrent traversal")        \
-    X(PRECLEANING, "Concurrent precleaning")    \
-    X(EVACUATION, "Concurrent evacuation")      \
-    X(UPDATING, "Concurrent update references") \
-    X(RESET, "Concurrent reset")                \
+#define OTHER_PHASES(X)                              \
+    X(THREAD_ROOTS, "Concurrent thread roots")       \
+    X(MARKING, "Concurrent marking")                 \
+    X(TRAVERSAL, "Concurrent traversal")             \
+    X(PRECLEANING, "Concurrent precleaning")         \
+    X(WEAK_REFERENCES, "Concurrent weak references") \
+    X(EVACUATION, "Concurrent evacuation")           \
+    X(UPDATING, "Concurrent update references")      \
+    X(UNLOADING, "Concurrent class unloading")       \
+    X(RESET, "Concurrent reset")                     \
     X(PACING, "Pause Pacing")
-#define PAUSE_PARTS(X)                              \
-    X(THREAD_ROOTS, "Thread, code and other roots") \
-    X(FINISH_QUEUES, "Finish Queues")               \
-    X(WEAK_REFERENCES, "Weak References")           \
-    X(UNLOADING, "Class Unloading")                 \
-    X(PREPARE_EVACUATION, "Prepare Evacuation")     \
-    X(EVACUATE_ROOTS, "Evacuate Roots")             \
+#define PAUSE_PARTS(X)                               \
+    X(THREAD_ROOTS, "Thread Roots")                  \
+    X(CODE_ROOTS, "Code Roots, classes and handles") \
+    X(FINISH_QUEUES, "Finish Queues")                \
+    X(WEAK_REFERENCES, "Weak References")            \
+    X(UNLOADING, "Class Unlinking")                  \
+    X(PREPARE_EVACUATION, "Prepare Evacuation")      \
     X(CLEANUP, "Cleanup")
 
 #define AS_PHASE(name, title) PHASE_##name,

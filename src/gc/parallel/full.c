@@ -40,6 +40,7 @@ Thoroughness plan_collect_full(Thoroughness thoroughness) {
     compact_heap(workers);
     statistics_phase("Compaction Phase");
     gc_host->unload();
+    gc_host->purge();
     statistics_phase("Class Unloading");
 
     marks_clear();

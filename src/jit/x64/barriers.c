@@ -1,4 +1,5 @@
 #include "jit/x64/barriers.h"
+#include "jit/memory.h"
 
 static Operand state(void) { return in_low_table(&barriers.tables->state, NO_REGISTER, 0); }
 
@@ -23,17 +24,28 @@ static void skip_unless_evacuating(Assembler *a, Label done) {
     asm_jump_if(a, CC_EQUAL, done);
 }
 
+// The load of a referent has no alias, since the collector writes it too.
+static bool may_load_referent(const Instruction *instruction) {
+    return instruction->node->access.alias == ALIAS_UNKNOWN;
+}
+
 static void emit_healing(Emitter *e, const Detour *detour) {
     Register result = result_of(detour->instruction);
+    Label slow = asm_label(e->a);
+    if (may_load_referent(detour->instruction)) {
+        asm_test_imm(e->a, W8, state(), BARRIER_HIDES_DEAD);
+        asm_jump_if(e->a, CC_NOT_EQUAL, slow);
+    }
     asm_move(e->a, W32, SCRATCH, result);
     skip_unless_evacuating(e->a, detour->back);
+    asm_bind(e->a, slow);
     call_with_slot(e, detour->instruction, target_stubs.heal);
     asm_move(e->a, W32, result, SCRATCH);
     asm_jump(e->a, detour->back);
 }
 
 void x64_after_load(Emitter *e, const Instruction *instruction) {
-    emit_test(e, instruction, BARRIER_HEALS, emit_healing);
+    emit_test(e, instruction, may_load_referent(instruction) ? BARRIER_LOADS : BARRIER_HEALS, emit_healing);
 }
 
 static void emit_logging(Emitter *e, const Detour *detour) {

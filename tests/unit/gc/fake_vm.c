@@ -96,6 +96,8 @@ static void unload(void) {
         }
 }
 
+static void purge_nothing(void) {}
+
 static void define_library(void) {
     Class *mirror = library.classes.Class = declare(NULL, "LLIII");
     layout_class(mirror);
@@ -113,7 +115,7 @@ static void define_library(void) {
 }
 
 void fake_vm_start(size_t heap_bytes) {
-    static const GcHost host = {thread_visit_roots, visit_no_frames, visit_no_metadata, unload};
+    static const GcHost host = {visit_no_frames, visit_no_frames, visit_no_metadata, unload, purge_nothing};
     gc_host = &host;
     options.max_heap_size = heap_bytes;
     options.verify_heap = true;
