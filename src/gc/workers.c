@@ -16,6 +16,8 @@ static struct {
 } gang;
 
 static int64_t busy_nanos[MAX_WORKERS];
+static int32_t os_ids[MAX_WORKERS];
+static uint32_t os_id_count; // under the lock
 
 uint32_t workers_limit(void) {
     static uint32_t processors;
@@ -33,6 +35,9 @@ static void run_timed(void (*task)(uint32_t worker), uint32_t worker) {
 }
 
 static void serve(UNUSED void *argument) {
+    mutex_lock(&gang.lock);
+    os_ids[os_id_count++] = os_thread_id();
+    mutex_unlock(&gang.lock);
     for (uint64_t done = 0;;) {
         mutex_lock(&gang.lock);
         while (gang.joined >= gang.room || gang.task_number == done)
@@ -105,6 +110,14 @@ void worker_await(uint32_t worker, const uint32_t *flag, uint32_t value) {
 int64_t worker_busy_nanos(uint32_t worker) { return busy_nanos[worker]; }
 
 void worker_note_idle(uint32_t worker, int64_t nanos) { busy_nanos[worker] -= nanos; }
+
+int64_t workers_cpu_nanos(void) {
+    LOCKED(&gang.lock);
+    int64_t total = 0;
+    for (uint32_t i = 0; i < os_id_count; i++)
+        total += os_thread_cpu_nanos(os_ids[i], false);
+    return total;
+}
 
 void workers_reset_times(void) {
     for (uint32_t worker = 0; worker < MAX_WORKERS; worker++)

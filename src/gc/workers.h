@@ -31,3 +31,5 @@ void worker_await(uint32_t worker, const uint32_t *flag, uint32_t value);
 int64_t worker_busy_nanos(uint32_t worker);
 void worker_note_idle(uint32_t worker, int64_t nanos);
 void workers_reset_times(void);
+// The processor time that all but worker 0 have used.
+int64_t workers_cpu_nanos(void);

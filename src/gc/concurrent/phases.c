@@ -1,6 +1,7 @@
 #include "gc/concurrent/phases.h"
 #include "base/log.h"
 #include "gc/statistics.h"
+#include "gc/workers.h"
 #include "os/machine.h"
 #include "os/sync.h"
 #include <inttypes.h>
@@ -19,6 +20,7 @@ static Mutex lock;
 static Times gross[PHASE_COUNT], net[PAUSE_COUNT], parts[PAUSE_COUNT][PART_COUNT];
 static uint64_t number;
 static int64_t paused_nanos;
+static int32_t control_id; // of the thread that runs the cycles
 static struct {
     Phase phase;
     int64_t start, stopped, part_start;
@@ -49,6 +51,9 @@ static void print_table(void) {
         for (PausePart part = 0; is_pause && part < PART_COUNT; part++)
             print_row("  ", part_titles[part], "", parts[phase][part]);
     }
+    int32_t control = LOAD_RELAXED(control_id);
+    LOG(LOG_GC_STATS, "Processor time of the collector's threads %.3fms",
+        nanos_as_millis((control ? os_thread_cpu_nanos(control, false) : 0) + workers_cpu_nanos()));
 }
 
 void phases_setup(void) {
@@ -58,6 +63,7 @@ void phases_setup(void) {
 
 void phases_begin_cycle(void) {
     STORE_RELAXED(number, statistics_collection_number());
+    STORE_RELAXED(control_id, os_thread_id());
     paused_nanos = 0;
 }
 
