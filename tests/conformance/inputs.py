@@ -11,10 +11,8 @@ OUTPUT = ROOT / "build/conformance"
 ASM = "/usr/share/java/asm.jar"
 CLASS_FILE_SOURCES = ["src/classfile/*.c", "src/base/*.c", "src/os/file.c", "src/runtime/jimage.c"]
 CLASS_FILE_SOURCES += ["tests/unit/classfile/exercise.c", "tests/unit/classfile/samples.c"]
-COLLECTORS = {
-    "parallel": [],
-    **{mode: ["-XX:+UseShenandoahGC", f"-XX:ShenandoahGCMode={mode}"] for mode in ("satb", "traversal")},
-}
+COLLECTORS = {mode: ["-XX:+UseShenandoahGC", f"-XX:ShenandoahGCMode={mode}"] for mode in ("satb", "traversal")}
+COLLECTORS["parallel"] = []
 # The environment that hides processor features from the C library, and so from Tamp.
 CPU_LEVELS = {
     name: {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=" + ",".join(f"-{one}" for one in hidden.split())} if hidden else {}

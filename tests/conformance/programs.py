@@ -19,11 +19,9 @@ HARNESS += "java.lang.*::*Bits java.lang.*::isNaN".split()
 INTERPRETED = ["-Xbatch", *(f"-XX:CompileCommand=compileonly,{methods}" for methods in HARNESS)]
 COMPILED = ["-Xbatch", "-XX:CompileThreshold=20", "-XX:BackEdgeThreshold=1000", "-XX:+PrintCompilation"]
 # The batches take turns at these, which make the compiler emit other code.
-SETTINGS: list[tuple[list[str], dict[str, str]]] = [
-    *[([], {})] * 4,
-    *[([], level) for level in CPU_LEVELS.values() if level],
-    *[([*flags, "-Xmx64m"], {}) for flags in COLLECTORS.values() if flags],
-]
+SETTINGS: list[tuple[list[str], dict[str, str]]] = [([], {}) for _ in range(4)]
+SETTINGS += [([], level) for level in CPU_LEVELS.values() if level]
+SETTINGS += [([*flags, "-Xmx64m"], {}) for flags in COLLECTORS.values() if flags]
 # The two lay loops out differently. ecj gets most batches, since it takes a quarter of the time.
 JAVAC = ["com.sun.tools.javac.Main"]
 ECJ = ["-Djdt.compiler.useSingleThread=true", "-cp", "/usr/share/java/eclipse-jdt-core.jar"]

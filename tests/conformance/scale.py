@@ -1,4 +1,4 @@
-"""Runs Scale.java at a usual size and at ten times that, and compares CPU time and peak memory."""
+"""Runs Scale.java at a usual size and at ten times that, and compares user CPU time and peak memory."""
 
 import resource
 import subprocess
@@ -14,8 +14,8 @@ LARGEST_RATIO = 20
 
 
 def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    """Without the kernel's time, most of which is the first touch of each page and differs greatly between runs."""
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
 
 
 def check(build: Build, gigabytes: int, flags: list[str]) -> bool:
