@@ -11,7 +11,7 @@ PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run tests/conformance/r
 MAKEFLAGS += --no-print-directory
 
 .PHONY: release checked sanitized run test test-jdk sweep-jdk test-aarch64 unit bench programs ecosystem cluster guava docs format tidy lint clean
-.PHONY: install deb tarball
+.PHONY: install deb tarball test-install
 .PRECIOUS: build/%/build.ninja
 .NOTPARALLEL:
 
@@ -80,6 +80,10 @@ install: release
 
 deb tarball: release
 	@scripts/package $@ build build
+
+test-install:
+	@scripts/install-packages build installing
+	@tests/installing/run
 
 docs: checked
 	@sed -i '/^<!-- make docs/q' docs/options.md

@@ -24,7 +24,9 @@ final class Services {
         Training.sink = MessageDigest.getInstance(round % 2 == 0 ? "SHA-1" : "SHA-256").digest(new byte[1024]);
         Training.sink = Instant.ofEpochSecond(round * 100_003L).atOffset(ZoneOffset.UTC).toString();
         Training.sink = MessageFormat.format("{0} of {1}", round, "all");
-        Logger.getLogger("training").finest("round");
+        if (ModuleLayer.boot().findModule("java.logging").isPresent()) { // a linked runtime may lack it
+            Logger.getLogger("training").finest("round");
+        }
     }
 
     private static void useThreads() {

@@ -5,6 +5,7 @@
 #include "boot/flags.h"
 #include "boot/option_words.h"
 #include "os/file.h"
+#include "os/home_stamp.h"
 #include "os/jdk_release.h"
 
 #if defined(__x86_64__)
@@ -137,6 +138,8 @@ static void set_identity(void) {
 
 bool properties_finish(void) {
     TRY(find_java_home());
+    if (!options.dump_base) // the command that mends a home runs such a VM
+        home_stamp_mend(options.java_home);
     BUFFER(version);
     options.jdk_version = jdk_release_read(options.java_home, &version);
     if (!options.jdk_version)

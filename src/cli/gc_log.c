@@ -78,7 +78,9 @@ static void read_event(Reader *reader, const char *text, double seconds) {
     GcEvent event = {event_name(start, end > start ? (size_t)(end - start) : 0), false, seconds, NAN, NAN, NAN, NAN};
     if (!event.name[0] || strncmp(event.name, "Worker ", strlen("Worker ")) == 0)
         return;
-    event.is_pause = has_duration && strncmp(event.name, "Pause ", strlen("Pause ")) == 0;
+    // Generational ZGC puts a letter and a colon in front.
+    const char *kind = event.name + (event.name[1] == ':' && event.name[2] == ' ' ? strlen("Y: ") : 0);
+    event.is_pause = has_duration && strncmp(kind, "Pause ", strlen("Pause ")) == 0;
     if (has_duration)
         event.millis = read_number(text + duration[1].rm_so, &(char *){NULL});
     if (has_sizes) {
@@ -94,6 +96,7 @@ static void read_line(Reader *reader, const char *line) {
     reader->first_seconds = fmin(reader->first_seconds, seconds);
     reader->last_seconds = fmax(reader->last_seconds, seconds);
     const char *number = strstr(line, "GC("), *collector = strstr(line, "] Using ");
+    reader->log.is_hotspots |= strstr(line, "gc,init") && strstr(line, "] Version: ");
     if (number && strchr(number, ')'))
         read_event(reader, strchr(number, ')') + 1, seconds);
     else if (collector && !reader->log.collector && isupper((unsigned char)collector[strlen("] Using ")]))
@@ -125,14 +128,9 @@ GcLog gc_log_read(const char *const *paths, uint32_t count) {
     regfree(&reader.duration);
 
     GcLog log = reader.log;
-    bool has_pause = false;
-    for (uint32_t i = 0; i < log.events.count; i++) {
+    for (uint32_t i = 0; i < log.events.count; i++)
         log.events.items[i].seconds -= reader.first_seconds;
-        has_pause |= log.events.items[i].is_pause;
-    }
-    if (!has_pause)
-        cli_fail(EXIT_FAILURE, "%s records no pause. Write a log with: java '-Xlog:gc*:file=gc.log' ...", paths[0]);
-    if (count > 1)
+    if (count > 1 && log.events.count > 0)
         qsort(log.events.items, log.events.count, sizeof(GcEvent), compare_times);
     log.seconds = reader.last_seconds - reader.first_seconds;
     return log;

@@ -15,7 +15,18 @@ typedef struct {
     LIST_OF(GcEvent) events; // in order of time, which starts at 0
     const char *collector;   // or NULL
     double seconds;          // from the first line to the last, or NAN
+    bool is_hotspots;        // false too if the log lacks the start of a run under gc*
 } GcLog;
 
-// Reads the files of one run, in any order. Ends the process with a message if one is unreadable or none has a pause.
+// Reads the files of one run, in any order. Ends the process with a message if one is unreadable.
 GcLog gc_log_read(const char *const *paths, uint32_t count);
+
+typedef struct {
+    LIST_OF(double) millis;
+    double total;
+} Durations;
+
+static inline void durations_add(Durations *durations, double millis) {
+    LIST_PUSH(durations->millis, millis);
+    durations->total += millis;
+}

@@ -10,15 +10,9 @@ static const char usage[] = "usage: tamp gclog [--plot FILE.svg] LOG...\n"
 
 typedef struct {
     const char *name;
-    LIST_OF(double) millis;
-    double total;
+    Durations times;
 } Series;
 typedef LIST_OF(Series) SeriesList;
-
-static void add_to(Series *series, double millis) {
-    LIST_PUSH(series->millis, millis);
-    series->total += millis;
-}
 
 static Series *series_named(SeriesList *list, const char *name) {
     for (uint32_t i = 0; i < list->count; i++)
@@ -28,20 +22,14 @@ static Series *series_named(SeriesList *list, const char *name) {
     return &list->items[list->count - 1];
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-// Percentiles are by nearest rank.
 static void print_and_free(Series *series, int name_width) {
-    static const uint64_t per_thousand[] = {500, 900, 990, 999, 1000};
-    uint32_t count = series->millis.count;
-    qsort(series->millis.items, count, sizeof(double), compare_doubles);
-    printf("%-*s %7u %10.1f", name_width, series->name, count, series->total);
+    static const uint32_t per_thousand[] = {500, 900, 990, 999, 1000};
+    Durations *times = &series->times;
+    printf("%-*s %7u %10.1f", name_width, series->name, times->millis.count, times->total);
     for (size_t i = 0; i < COUNT_OF(per_thousand); i++)
-        printf(" %8.2f", series->millis.items[(count * per_thousand[i] + 999) / 1000 - 1]);
+        printf(" %8.2f", cli_percentile(times->millis.items, times->millis.count, per_thousand[i]));
     putchar('\n');
-    LIST_FREE(series->millis);
+    LIST_FREE(times->millis);
 }
 
 static void print_table(const GcLog *log, bool of_pauses) {
@@ -51,8 +39,8 @@ static void print_table(const GcLog *log, bool of_pauses) {
     for (const GcEvent *event = log->events.items; event < log->events.items + log->events.count; event++) {
         name_width = MAX(name_width, (int)strlen(event->name));
         if (event->is_pause == of_pauses && !isnan(event->millis)) {
-            add_to(series_named(&rows, event->name), event->millis);
-            add_to(&all, event->millis);
+            durations_add(&series_named(&rows, event->name)->times, event->millis);
+            durations_add(&all.times, event->millis);
         }
     }
     if (rows.count > 0)
@@ -62,7 +50,7 @@ static void print_table(const GcLog *log, bool of_pauses) {
         print_and_free(&rows.items[i], name_width);
     if (of_pauses && rows.count > 1)
         print_and_free(&all, name_width);
-    LIST_FREE(all.millis);
+    LIST_FREE(all.times.millis);
     LIST_FREE(rows);
 }
 
@@ -111,6 +99,12 @@ int gc_summary_command(char **arguments) {
         cli_fail(EXIT_USAGE, "%s", usage);
 
     GcLog log = gc_log_read(paths.items, paths.count);
+    bool has_pause = false;
+    for (uint32_t i = 0; i < log.events.count; i++)
+        has_pause |= log.events.items[i].is_pause;
+    if (!has_pause)
+        cli_fail(EXIT_FAILURE, "%s records no pause. Write a log with: java '-Xlog:gc*:file=gc.log' ...",
+                 paths.items[0]);
     print_totals(&log);
     print_table(&log, true);
     print_table(&log, false);

@@ -1,19 +1,24 @@
 #include "cli/home.h"
-#include "base/version.h"
 #include "cli/jdk.h"
 #include "cli/support.h"
 #include "os/file.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define STAMP_FILE "tamp-stamp"
+// jshell runs snippets through the debugger interface unless it is told otherwise, so a script stands in for it.
+#define JSHELL_LAUNCHER ".jshell"
+static const char jshell_script[] = "#!/bin/sh\n"
+                                    "launcher=$(dirname \"$(readlink -f \"$0\")\")/" JSHELL_LAUNCHER "\n"
+                                    "for word; do\n"
+                                    "    case $word in -execution* | --execution*) exec \"$launcher\" \"$@\" ;; esac\n"
+                                    "done\n"
+                                    "exec \"$launcher\" --execution local \"$@\"\n";
 
 static void check(bool succeeded, const char *action, const char *path) {
     if (!succeeded)
@@ -36,13 +41,8 @@ static bool make_private_folder(const char *path) {
            !(status.st_mode & (S_IWGRP | S_IWOTH));
 }
 
-static const char *absolute_variable(const char *name) {
-    const char *value = getenv(name);
-    return value && value[0] == '/' ? value : NULL;
-}
-
 static const char *cache_folder(void) {
-    const char *base = absolute_variable("XDG_CACHE_HOME"), *user_home = absolute_variable("HOME");
+    const char *base = cli_absolute_variable("XDG_CACHE_HOME"), *user_home = cli_absolute_variable("HOME");
     if (!base && user_home)
         base = cli_join(user_home, ".cache");
     if (base) {
@@ -52,25 +52,15 @@ static const char *cache_folder(void) {
             return cache;
     }
     // Service accounts often have no home folder.
-    const char *temporary = absolute_variable("TMPDIR");
-    const char *cache = cli_format("%s/tamp-%u", temporary ? temporary : "/tmp", geteuid());
+    const char *cache = cli_format("%s/tamp-%u", cli_temporary_folder(), geteuid());
     if (!make_private_folder(cache))
         cli_fail(EXIT_FAILURE, "found no folder for a cache. Set XDG_CACHE_HOME to one that only you can write.");
     return cache;
 }
 
-// What the home was made from. The library is linked, so rebuilding it changes nothing here.
-static const char *stamp_for(const char *jdk, const char *library) {
-    static const char *const witnesses[] = {".", "bin", "lib", "bin/java", "lib/modules"};
-    const char *stamp = cli_format("%s\n%s\n%s\n", TAMP_VERSION, library, jdk);
-    for (size_t i = 0; i < COUNT_OF(witnesses); i++)
-        stamp = cli_format("%s%s", stamp, cli_file_identity(jdk, witnesses[i]));
-    return stamp;
-}
-
 static bool is_fresh(const char *home, const char *stamp) {
     BUFFER(found);
-    return os_read_file(cli_join(home, STAMP_FILE), &found) && strcmp(buffer_string(&found), stamp) == 0 &&
+    return os_read_file(cli_join(home, HOME_STAMP), &found) && strcmp(buffer_string(&found), stamp) == 0 &&
            cli_exists(cli_join(home, "bin/java")) && cli_exists(cli_join(home, HOME_LIBRARY));
 }
 
@@ -113,40 +103,52 @@ static void fill(const char *home, const char *jdk, const char *library) {
     link_entry(library, cli_join(home, HOME_LIBRARY));
     link_entry(jdk, cli_join(home, STOCK_JDK_LINK));
     mirror_folder(cli_join(jdk, "bin"), cli_join(home, "bin"), copy_launcher);
+    const char *jshell = cli_join(home, "bin/jshell");
+    if (rename(jshell, cli_join(home, "bin/" JSHELL_LAUNCHER)) == 0)
+        write_file(jshell, text_of(jshell_script), 0755);
     mirror_folder(cli_join(jdk, "lib"), cli_join(home, "lib"), link_entry);
     mirror_folder(jdk, home, link_entry);
 }
 
-static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type, UNUSED struct FTW *walk) {
-    return remove(path);
-}
-
-static void remove_tree(const char *path) { nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }
-
 static void replace(const char *home, const char *draft) {
     if (renameat2(AT_FDCWD, draft, AT_FDCWD, home, RENAME_EXCHANGE) == 0) {
-        remove_tree(draft);
+        cli_remove_tree(draft);
         return;
     }
-    remove_tree(home);
+    cli_remove_tree(home);
     check(rename(draft, home) == 0, "create", home);
 }
 
-const char *home_prepare(const char *jdk) {
-    const char *library = library_path(), *cache = cache_folder(), *stamp = stamp_for(jdk, library);
-    const char *home = cli_format("%s/jdk-%08x%08x", cache, text_hash(text_of(jdk)), text_hash(text_of(library)));
-    if (is_fresh(home, stamp))
-        return home;
+static void refresh(const char *cache, const char *name, const char *jdk, const char *library) {
+    const char *home = cli_join(cache, name);
+    BUFFER(stamp);
+    home_stamp_append(&stamp, cli_join(cli_ancestor(cache, 0), name), jdk, library);
+    if (is_fresh(home, buffer_string(&stamp)))
+        return;
 
     const char *lock_path = cli_join(cache, "lock"), *draft = cli_join(cache, "draft");
     int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     check(lock >= 0 && flock(lock, LOCK_EX) == 0, "lock", lock_path);
-    if (!is_fresh(home, stamp)) {
-        remove_tree(draft);
+    if (!is_fresh(home, buffer_string(&stamp))) {
+        cli_remove_tree(draft);
         fill(draft, jdk, library);
-        write_file(cli_join(draft, STAMP_FILE), text_of(stamp), 0644);
+        write_file(cli_join(draft, HOME_STAMP), buffer_text(&stamp), 0644);
         replace(home, draft);
     }
     close(lock);
-    return home;
+}
+
+const char *home_prepare(const char *jdk) {
+    const char *library = library_path(), *cache = cache_folder();
+    const char *name = cli_format("jdk-%08x%08x", text_hash(text_of(jdk)), text_hash(text_of(library)));
+    refresh(cache, name, jdk, library);
+    return cli_join(cache, name);
+}
+
+void home_mend(const char *home) {
+    const char *jdk = jdk_find(home), *library = library_path(), *cache = cli_ancestor(home, 1);
+    const char *name = basename(cli_ancestor(home, 0));
+    if (!cli_exists(cli_join(home, HOME_STAMP)) || !make_private_folder(cache))
+        cli_fail(EXIT_FAILURE, "%s is not a home in your cache. Run 'tamp home' for a fresh one.", home);
+    refresh(cache, name, jdk, library);
 }

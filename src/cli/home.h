@@ -3,7 +3,9 @@
 // real path. A home is made beside its place and then swapped in, so nobody sees half of one.
 #pragma once
 
-#define HOME_LIBRARY "lib/server/libjvm.so"
+#include "os/home_stamp.h"
 
 // Returns the home, after making or refreshing it if need be. Ends the process with a message on failure.
 const char *home_prepare(const char *jdk);
+// The same for a home that is there already.
+void home_mend(const char *home);

@@ -2,6 +2,7 @@
 #include "base/version.h"
 #include "cli/support.h"
 #include "os/file.h"
+#include "os/home_stamp.h"
 #include "os/jdk_release.h"
 #include <stdlib.h>
 #include <unistd.h>

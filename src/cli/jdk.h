@@ -3,9 +3,6 @@
 
 #include "base/text.h"
 
-// In a Tamp home, the link to the JDK that it was made from.
-#define STOCK_JDK_LINK "stock-jdk"
-
 // Each of these returns the JDK's real path. A Tamp home stands for the JDK that it was made from.
 
 // The JDK in `folder`, or with NULL that of the `java` on PATH, failing that JAVA_HOME.

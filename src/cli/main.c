@@ -2,25 +2,22 @@
 #include "base/version.h"
 #include "cli/archive_command.h"
 #include "cli/base_layer.h"
+#include "cli/compare.h"
 #include "cli/gc_summary.h"
 #include "cli/home.h"
 #include "cli/jdk.h"
+#include "cli/launch.h"
 #include "cli/layout.h"
 #include "cli/support.h"
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-// A shell's statuses for the same failures.
-#define EXIT_CANNOT_RUN 126
-#define EXIT_NOT_FOUND 127
 
 static const char usage[] = "Tamp is a Java virtual machine for the installed OpenJDK " SUPPORTED_JDK_VERSIONS ".\n"
                             "\n"
                             "Usage:\n"
                             "  tamp COMMAND [ARGS...]  Run java, javac, mvn or any program with Tamp as its Java\n"
                             "  tamp home [JDK]         Print a JAVA_HOME that runs the JDK (default: the one on PATH)\n"
+                            "  tamp compare -- CMD...  Run a command on HotSpot and on Tamp, and compare them\n"
                             "  tamp layout CLASS...    Print where a class's fields lie; see 'tamp layout --help'\n"
                             "  tamp archive ACTION     List, show, verify or clean the archives that speed up starts\n"
                             "  tamp gclog LOG...       Summarise and plot a collector log, from Tamp or HotSpot\n"
@@ -30,6 +27,7 @@ static const char usage[] = "Tamp is a Java virtual machine for the installed Op
                             "Examples:\n"
                             "  tamp java -jar app.jar\n"
                             "  tamp java -XX:+PrintFlagsFinal -version\n"
+                            "  tamp compare -- java -jar app.jar\n"
                             "  export JAVA_HOME=$(tamp home)\n";
 
 static int print_help(UNUSED char **arguments) {
@@ -43,6 +41,12 @@ static int print_version(UNUSED char **arguments) {
 }
 
 static int print_home(char **arguments) {
+    // This form is for a VM that has found its home stale.
+    if (arguments[0] && strcmp(arguments[0], "--mend") == 0 && arguments[1]) {
+        home_mend(arguments[1]);
+        base_layer_prepare(arguments[1], false);
+        return EXIT_SUCCESS;
+    }
     if (arguments[0] && (arguments[1] || arguments[0][0] == '-'))
         cli_fail(EXIT_USAGE, "usage: tamp home [JDK]");
     const char *home = home_prepare(jdk_find(arguments[0]));
@@ -52,26 +56,20 @@ static int print_home(char **arguments) {
 }
 
 static _Noreturn void run_command(char **command) {
-    // A launcher named by its path, such as /usr/bin/java, would ignore the environment and run the stock VM.
-    const char *named_jdk = strchr(command[0], '/') ? jdk_of_program(command[0]) : NULL;
-    const char *home = home_prepare(jdk_find(named_jdk)), *path = getenv("PATH");
+    const char *home = home_prepare(launch_find_jdk(command));
     base_layer_prepare(home, false);
-    if (named_jdk)
-        command[0] = cli_format("%s/bin/%s", home, basename(cli_ancestor(command[0], 0)));
-    setenv("JAVA_HOME", home, true);
-    setenv("PATH", cli_format("%s/bin:%s", home, path ? path : "/usr/bin:/bin"), true);
-    execvp(command[0], command);
-    if (errno == ENOENT)
-        cli_fail(EXIT_NOT_FOUND, "%s: command not found. See 'tamp --help'.", command[0]);
-    cli_fail(EXIT_CANNOT_RUN, "cannot run %s: %s", command[0], strerror(errno));
+    launch_in_home(home, command);
 }
 
 static const struct {
     const char *name;
     int (*run)(char **arguments); // those after the name, ending in NULL
 } subcommands[] = {
-    {"home", print_home},   {"archive", archive_command}, {"gclog", gc_summary_command}, {"layout", layout_command},
-    {"--help", print_help}, {"-h", print_help},           {"help", print_help},          {"--version", print_version},
+    {"home", print_home},         {"compare", compare_command},
+    {"archive", archive_command}, {"gclog", gc_summary_command},
+    {"layout", layout_command},   {"--help", print_help},
+    {"-h", print_help},           {"help", print_help},
+    {"--version", print_version},
 };
 
 int main(int count, char **arguments) {

@@ -2,6 +2,7 @@
 #include "base/arena.h"
 #include "base/text.h"
 #include <errno.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -46,6 +47,29 @@ char *cli_ancestor(const char *path, int levels) {
     while (levels-- > 0)
         resolved = dirname(resolved);
     return cli_format("%s", resolved);
+}
+
+const char *cli_absolute_variable(const char *name) {
+    const char *value = getenv(name);
+    return value && value[0] == '/' ? value : NULL;
+}
+
+const char *cli_temporary_folder(void) { return cli_absolute_variable("TMPDIR") ? getenv("TMPDIR") : "/tmp"; }
+
+static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type, UNUSED struct FTW *walk) {
+    return remove(path);
+}
+
+void cli_remove_tree(const char *path) { nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double cli_percentile(double *values, uint32_t count, uint32_t per_thousand) {
+    TRY_OR(count > 0, 0);
+    qsort(values, count, sizeof *values, compare_doubles);
+    return values[((uint64_t)count * per_thousand + 999) / 1000 - 1];
 }
 
 int cli_finish_output(void) {

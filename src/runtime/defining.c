@@ -203,7 +203,7 @@ static bool check_interface(Thread *t, const Class *cls, const Class *interface)
 static bool check_supertypes(Thread *t, const Class *cls) {
     for (uint32_t i = 0; i < cls->interface_count; i++)
         TRY(check_interface(t, cls, cls->interfaces[i]));
-    return check_superclass(t, cls, cls->super);
+    return !cls->super || check_superclass(t, cls, cls->super);
 }
 
 // Gives the class that the loader knows by this one's name afterwards, or NULL.

@@ -23,7 +23,13 @@ class CommandCase(unittest.TestCase):
     def tamp(self, *arguments: str | Path, **variables: str) -> subprocess.CompletedProcess[str]:
         environment = self.environment | variables
         return subprocess.run(
-            [TAMP, *arguments], capture_output=True, text=True, env=environment, cwd=self.scratch, timeout=120
+            [TAMP, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            env=environment,
+            cwd=self.scratch,
+            timeout=120,
         )
 
     def output(self, *arguments: str | Path, **variables: str) -> str:

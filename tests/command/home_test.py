@@ -1,11 +1,13 @@
 """The `tamp` command and the homes that it makes."""
 
+import os
 import shutil
+import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from command_case import JDK, CommandCase
+from command_case import HERE, JDK, CommandCase
 
 
 class HomeTest(CommandCase):
@@ -65,6 +67,32 @@ class HomeTest(CommandCase):
         shutil.rmtree(home / "lib")
         self.output("home", jdk)
         self.assertTrue((home / "lib/server/libjvm.so").read_bytes().startswith(b"\x7fELF"))
+
+    def test_a_linked_runtime_runs_and_its_home_mends_itself(self) -> None:
+        del self.environment["TAMP_ARCHIVE_DIR"]
+        image = self.scratch / "image"
+        subprocess.check_call([JDK / "bin/jlink", "--add-modules=java.base", "--compress=2", f"--output={image}"])
+        subprocess.check_call([JDK / "bin/javac", "-d", self.scratch, HERE.parents[1] / "bench/Hello.java"])
+        self.assertEqual(self.output(image / "bin/java", "-Xshare:on", "Hello"), "Hello, world")
+
+        def start(home: Path) -> str:
+            command: list[str | Path] = [home / "bin/java", "-Xshare:on", "Hello"]
+            return subprocess.check_output(command, cwd=self.scratch, env=self.environment, text=True, timeout=120)
+
+        home = Path(self.output("home", image))
+        copy = shutil.copytree(home, self.scratch / "copy", symlinks=True)
+        (image / "lib/added").touch()
+        os.utime(image / "lib/modules", (1, 1))
+        self.assertEqual({start(home), start(copy)}, {"Hello, world\n"})
+        self.assertEqual([(folder / "lib/added").exists() for folder in [home, copy]], [True, False])
+        made = home.stat().st_ino
+        self.assertEqual((start(home), self.output("home", image)), ("Hello, world\n", str(home)))
+        self.assertEqual(home.stat().st_ino, made)
+
+    def test_jshell_needs_no_debugger(self) -> None:
+        (self.scratch / "script").write_text('System.out.println(System.getProperty("java.vm.name"))\n/exit\n')
+        for given in [[], ["--execution", "local"]]:
+            self.assertRegex(self.output("jshell", "-J-Djava.util.prefs.userRoot=.", *given, "script"), "^Tamp ")
 
     def test_racing_commands_all_see_a_whole_home(self) -> None:
         check = 'cd "$JAVA_HOME" && test -x bin/javac -a -e lib/modules && pwd'
