@@ -10,6 +10,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 
 /** The same for foreign calls and virtual threads, on JDK 25. Virtual threads are timed by the whole process's CPU. */
@@ -21,8 +22,8 @@ public class LaterCosts {
     static final FunctionDescriptor SUM = FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT);
     static final MethodHandle DOWN = link("sum", SUM), REPEAT = link("repeat", FunctionDescriptor.ofVoid(ADDRESS, JAVA_INT));
     static final MemorySegment NUMBERS = Arena.ofAuto().allocate(JAVA_LONG, 1000);
+    static final int SPACING = 32; // keeps two turns out of one cache line
     static long total;
-    static volatile int turn;
 
     static MethodHandle link(String name, FunctionDescriptor type) {
         return Linker.nativeLinker().downcallHandle(SymbolLookup.loaderLookup().findOrThrow(name), type);
@@ -48,26 +49,28 @@ public class LaterCosts {
         done.await();
     }
 
-    /** Two threads hand a turn to and fro, so each parks once in two steps. */
+    /** Pairs of threads hand a turn to and fro. They keep the carriers busy, so that the kernel has none to wake. */
     static void takeTurns(int steps) throws InterruptedException {
-        Thread[] pair = new Thread[2];
-        turn = 0;
-        for (int i = 0; i < 2; i++) {
-            int own = i;
-            pair[i] = Thread.ofVirtual().unstarted(() -> {
-                for (int step = own; step < steps; step += 2) {
-                    while (turn != step) {
+        Thread[] threads = new Thread[100];
+        AtomicIntegerArray turns = new AtomicIntegerArray(threads.length * SPACING);
+        for (int i = 0; i < threads.length; i++) {
+            int own = i, turn = i / 2 * SPACING;
+            threads[i] = Thread.ofVirtual().unstarted(() -> {
+                for (int step = own % 2; step < 2 * steps / threads.length; step += 2) {
+                    while (turns.get(turn) != step) {
                         LockSupport.park();
                     }
-                    turn = step + 1;
-                    LockSupport.unpark(pair[1 - own]);
+                    turns.set(turn, step + 1);
+                    LockSupport.unpark(threads[own ^ 1]);
                 }
             });
         }
-        pair[1].start();
-        pair[0].start();
-        pair[0].join();
-        pair[1].join();
+        for (Thread thread : threads) {
+            thread.start();
+        }
+        for (Thread thread : threads) {
+            thread.join();
+        }
     }
 
     public static void main(String[] args) throws Throwable {
@@ -83,6 +86,6 @@ public class LaterCosts {
                 Thread.yield();
             }
         }));
-        NativeCosts.measure("Virtual thread: park and unpark", 50_000, LaterCosts::takeTurns);
+        NativeCosts.measure("Virtual thread: park and unpark", 200_000, LaterCosts::takeTurns);
     }
 }

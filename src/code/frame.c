@@ -53,6 +53,12 @@ bool method_walk_next(MethodWalk *walk) {
     return false;
 }
 
+uint32_t method_walk_lock_count(const MethodWalk *walk) {
+    if (frame_kind(walk->frame) == FRAME_COMPILED)
+        return compiled_frame_lock_count(walk->frame, walk->scope);
+    return ((const InterpretedFrame *)walk->frame)->lock_count + !!(walk->method->flags & ACC_SYNCHRONIZED);
+}
+
 Object *method_walk_local_object(const MethodWalk *walk, uint32_t local) {
     if (frame_kind(walk->frame) == FRAME_COMPILED)
         return compiled_frame_local_object(walk->frame, walk->scope, local);

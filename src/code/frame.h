@@ -74,5 +74,7 @@ static inline MethodWalk method_walk(const Thread *thread) {
     return (MethodWalk){.frame = thread->top, .limit = thread->walk_limit};
 }
 bool method_walk_next(MethodWalk *walk);
+// The entries that the method's activation has on the lock stack.
+uint32_t method_walk_lock_count(const MethodWalk *walk);
 // A local that is live and holds a reference, in a method that is making a call.
 Object *method_walk_local_object(const MethodWalk *walk, uint32_t local);

@@ -11,6 +11,7 @@
 #include "jni/env.h"
 #include "runtime/call.h"
 #include "runtime/member_name.h"
+#include "runtime/objects.h"
 #include "runtime/strings.h"
 #include "runtime/throw.h"
 
@@ -19,8 +20,9 @@ enum { ONLY_CLASSES = 0x2, GET_CALLER_CLASS = 0x4, SHOW_HIDDEN_FRAMES = 0x20, LI
 
 typedef struct {
     MethodWalk frames;
-    bool has_frame; // `frames` stands at one that has not been handed out
-    Value *parked;  // a copy of the frames of a continuation that is not running, if those are being walked
+    bool has_frame;            // `frames` stands at one that has not been handed out
+    Value *parked;             // a copy of the frames of a continuation that is not running, if those are being walked
+    const LockEntry *lock_top; // above the monitors of the frame at hand; NULL unless they are wanted
 } StackWalk;
 
 static void stack_walk_end(StackWalk *walk) { free(walk->parked); }
@@ -28,7 +30,11 @@ static void stack_walk_end(StackWalk *walk) { free(walk->parked); }
 // From JDK 25 the buffer always holds ClassFrameInfos, and a batch is told by the buffer's size and its own count.
 static bool has_class_frames(void) { return options.jdk_version >= 25; }
 
-static void advance(StackWalk *walk) { walk->has_frame = method_walk_next(&walk->frames); }
+static void advance(StackWalk *walk) {
+    if (walk->lock_top && walk->has_frame)
+        walk->lock_top -= method_walk_lock_count(&walk->frames);
+    walk->has_frame = method_walk_next(&walk->frames);
+}
 
 static bool is_walker_class(const Class *cls) {
     const Text base = TEXT("java/lang/StackStreamFactory$AbstractStackWalker");
@@ -64,6 +70,16 @@ static bool describe_frame(Thread *t, Object *object, const MethodWalk *frame, b
     return subject;
 }
 
+static bool describe_monitors(Thread *t, Object *object, const StackWalk *walk) {
+    HANDLE_SCOPE(t);
+    Handle info = handle_new(t, object);
+    int32_t count = (int32_t)method_walk_lock_count(&walk->frames);
+    Object *monitors = array_new(t, library.arrays[TYPE_REFERENCE], count);
+    for (int32_t i = 0; monitors && i < count; i++)
+        heap_store_element(monitors, i, ref_object(walk->lock_top[-1 - i].object));
+    return STORE_FIELD(t, info, "monitors", monitors);
+}
+
 // Fills at most `count` elements of the buffer from `*index` on, and moves the index past them.
 static bool fill_batch(Thread *t, StackWalk *walk, int64_t mode, Handle buffer, int32_t count, int32_t *index) {
     int32_t start = *index;
@@ -82,6 +98,7 @@ static bool fill_batch(Thread *t, StackWalk *walk, int64_t mode, Handle buffer, 
             heap_store_element(deref(buffer), *index, class_mirror(method->holder));
         else
             TRY(describe_frame(t, heap_load_element(deref(buffer), *index), &walk->frames, mode & ONLY_CLASSES));
+        TRY(!walk->lock_top || describe_monitors(t, heap_load_element(deref(buffer), *index), walk));
         ++*index;
     }
     return true;
@@ -102,13 +119,16 @@ typedef struct {
 } WalkRequest;
 
 static Object *begin_walk(Thread *t, StackWalk *walk, WalkRequest request) {
-    if (request.mode & LIVE_FRAMES) {
-        throw_new(t, UNSUPPORTED_OPERATION_EXCEPTION, "Tamp does not show the locals and operands of frames");
-        return NULL;
-    }
+    walk->lock_top = request.mode & LIVE_FRAMES && !walk->parked ? t->lock_top : NULL;
     do
         advance(walk);
     while (walk->has_frame && is_walker_class(walk->frames.method->holder));
+    // The library's one user of live frames, for jdk.tracePinnedThreads, reads only their monitors.
+    if (request.mode & LIVE_FRAMES &&
+        !(walk->has_frame && symbol_is(walk->frames.method->holder->name, TEXT("java/lang/PinnedThreadPrinter")))) {
+        throw_new(t, UNSUPPORTED_OPERATION_EXCEPTION, "Tamp does not show the locals and operands of frames");
+        return NULL;
+    }
     for (int32_t i = 0; i < request.skip && walk->has_frame; i++)
         advance(walk);
     int32_t end = request.start;

@@ -1,6 +1,5 @@
 #include "jdk/thread_snapshot.h"
 #include "base/options.h"
-#include "code/compiled_frame.h"
 #include "code/frame.h"
 #include "gc/barrier.h"
 #include "gc/walk.h"
@@ -16,13 +15,6 @@ static Delays delays_until_now(Delays delays) {
     return (Delays){delays.count, delays.nanos + (delays.since ? os_monotonic_nanos() - delays.since : 0)};
 }
 
-// The entries that a method's activation has on the lock stack.
-static uint32_t lock_count(const MethodWalk *walk) {
-    if (frame_kind(walk->frame) == FRAME_COMPILED)
-        return compiled_frame_lock_count(walk->frame, walk->scope);
-    return ((const InterpretedFrame *)walk->frame)->lock_count + !!(walk->method->flags & ACC_SYNCHRONIZED);
-}
-
 static void record_monitor(Thread *t, ThreadRecord *record, const Object *awaited, Ref object, int32_t frame) {
     if (ref_object(object) != awaited)
         LIST_PUSH(record->monitors, ((HeldMonitor){handle_new(t, ref_object(object)), frame}));
@@ -34,7 +26,7 @@ static void record_part(Thread *t, ThreadRecord *record, StackPart part, const O
     const LockEntry *entry = part.lock_top;
     MethodWalk walk = part.walk;
     for (int32_t frame = 0; entry > part.lock_base && method_walk_next(&walk); frame++) {
-        uint32_t count = lock_count(&walk);
+        uint32_t count = method_walk_lock_count(&walk);
         // A synchronized method that is still blocked at its start has no entry yet.
         if (frame == 0 && walk.bci == 0 && record->status == STATUS_BLOCKED && !(walk.method->flags & ACC_NATIVE))
             count = 0;

@@ -6,7 +6,8 @@
 #include "runtime/park.h"
 #include "runtime/throw.h"
 
-enum { BUCKET_COUNT = 1024 };
+// A million threads may each wait on an object of their own. A bucket takes no memory until it is used.
+enum { BUCKET_COUNT = 1 << 15 };
 
 // A ring with a head. A waiter that is in none has NULL links.
 typedef struct Link {

@@ -93,12 +93,16 @@ static void append_bytes(Buffer *out, const Object *bytes) {
     buffer_append(out, (Text){ARRAY_DATA(char, bytes), (uint32_t)array_length(bytes)});
 }
 
-bool command_append_properties(Thread *t, const char *method, Buffer *out) {
-    Class *cls = class_load_system(t, "jdk/internal/vm/VMSupport");
+static bool append_library_report(Thread *t, const char *holder, const char *method, Buffer *out) {
+    Class *cls = class_load_system(t, holder);
     Value result;
     TRY(cls && call_static(t, cls, method, "()[B", &result));
     append_bytes(out, value_object(result));
     return true;
+}
+
+bool command_append_properties(Thread *t, const char *method, Buffer *out) {
+    return append_library_report(t, "jdk/internal/vm/VMSupport", method, out);
 }
 
 static bool print_properties(const Request *request) {
@@ -123,6 +127,16 @@ static bool dump_threads(const Request *request) {
     append_bytes(request->out, value_object(result));
     return true;
 }
+
+static bool print_virtual_state(const Request *request, const char *method) {
+    Thread *t = request->t;
+    if (options.jdk_version < 25)
+        return throw_new(t, UNSUPPORTED_OPERATION_EXCEPTION, "This needs JDK 25");
+    return append_library_report(t, "jdk/internal/vm/JcmdVThreadCommands", method, request->out);
+}
+
+static bool print_pollers(const Request *request) { return print_virtual_state(request, "printPollers"); }
+static bool print_scheduler(const Request *request) { return print_virtual_state(request, "printScheduler"); }
 
 static bool collect(const Request *request) {
     heap_collect(request->t);
@@ -204,6 +218,8 @@ static const Command commands[] = {
      .is_local_only = true},
     {"Thread.print", "Prints all threads with their stacks.", "Medium", print_threads,
      {{"-l", "Also list java.util.concurrent locks"}, {"-e", "Has no effect"}}},
+    {"Thread.vthread_pollers", "Prints the pollers of virtual threads' network I/O.", "Low", print_pollers},
+    {"Thread.vthread_scheduler", "Prints the state of the virtual threads' scheduler.", "Low", print_scheduler},
     {"VM.command_line", "Prints the command line.", "Low", print_command_line},
     {"VM.dynlibs", "Prints the libraries and other mappings of the process.", "Low", print_mappings},
     {"VM.flags", "Prints the flags that differ from their defaults.", "Low", print_flags,

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import javax.management.ObjectName;
 
 /** A dump says which monitors each thread holds, wants or waits on, whether it is parked, mounted or not virtual. */
 public class DumpedMonitors {
@@ -78,6 +79,11 @@ public class DumpedMonitors {
             System.out.println(threads.get(2).getStackTrace()[0].getMethodName());
             ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
                     .dumpThreads(file.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
+        }
+        for (String command : List.of("threadVthreadScheduler", "threadVthreadPollers")) {
+            Object text = ManagementFactory.getPlatformMBeanServer()
+                    .invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), command, null, null);
+            System.out.println(text.toString().split("[@:]")[0]);
         }
         for (Thread thread : threads) {
             for (String entry : Files.readString(file).split("\n\n")) {
