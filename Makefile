@@ -57,6 +57,7 @@ bench:
 
 programs ecosystem cluster:
 	@scripts/install-packages build $@
+	@$(if $(filter cluster,$@),scripts/find-spark >/dev/null)
 	@$(MAKE) release
 	@bench/run $@ $(ARGS)
 

@@ -71,16 +71,17 @@ static void read_event(Reader *reader, const char *text, double seconds) {
     regmatch_t sizes[6], duration[2];
     bool has_sizes = regexec(&reader->sizes, text, COUNT_OF(sizes), sizes, 0) == 0;
     bool has_duration = regexec(&reader->duration, text, COUNT_OF(duration), duration, 0) == 0;
+    // Generational ZGC puts a letter and a colon before the lines of one generation.
+    const char *start = text + strspn(text, " ");
+    size_t prefix = start[0] && strncmp(start + 1, ": ", 2) == 0 ? strlen("Y: ") : 0;
     // With no duration, only ZGC's summary, which gives percentages, is about the whole heap.
-    if (!has_duration && !(has_sizes && sizes[2].rm_so >= 0))
+    if (!has_duration && !(has_sizes && sizes[2].rm_so >= 0 && !prefix))
         return;
-    const char *start = text + strspn(text, " "), *end = text + (has_sizes ? sizes[0] : duration[0]).rm_so;
+    const char *end = text + (has_sizes ? sizes[0] : duration[0]).rm_so;
     GcEvent event = {event_name(start, end > start ? (size_t)(end - start) : 0), false, seconds, NAN, NAN, NAN, NAN};
     if (!event.name[0] || strncmp(event.name, "Worker ", strlen("Worker ")) == 0)
         return;
-    // Generational ZGC puts a letter and a colon in front.
-    const char *kind = event.name + (event.name[1] == ':' && event.name[2] == ' ' ? strlen("Y: ") : 0);
-    event.is_pause = has_duration && strncmp(kind, "Pause ", strlen("Pause ")) == 0;
+    event.is_pause = has_duration && strncmp(start + prefix, "Pause ", strlen("Pause ")) == 0;
     if (has_duration)
         event.millis = read_number(text + duration[1].rm_so, &(char *){NULL});
     if (has_sizes) {

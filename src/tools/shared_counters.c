@@ -13,7 +13,7 @@
 #include "tools/monitoring.h"
 #include <stdio.h>
 
-enum { FILE_BYTES = 32 * 1024, MAX_TEXT_BYTES = 1024, SAMPLE_MILLIS = 200 };
+enum { FILE_BYTES = 32 * 1024, MAX_TEXT_BYTES = 1024, CAUSE_BYTES = 80, SAMPLE_MILLIS = 200 };
 typedef enum { UNITS_BYTES = 2, UNITS_TICKS, UNITS_EVENTS, UNITS_STRING, UNITS_HERTZ } Units;
 enum { CONSTANT = 1, VARIABLE = 3, IS_SUPPORTED = 1 };
 
@@ -38,21 +38,16 @@ typedef struct {
 } Writer;
 
 // Returns where the value goes.
-static void *add_entry(Writer *writer, const char *name, Units units, size_t value_bytes) {
+static void *add_entry(Writer *writer, const char *name, Units units, size_t value_bytes, uint8_t variability) {
     bool is_text = units == UNITS_STRING;
     size_t value_offset = align_up(sizeof(Entry) + strlen(name) + 1, sizeof(int64_t));
     size_t size = align_up(value_offset + value_bytes, sizeof(int64_t));
     REQUIRE(writer->used + size <= FILE_BYTES);
     Entry *entry = (Entry *)(writer->file + writer->used);
     if (entry->size == 0) {
-        *entry = (Entry){(int32_t)size,
-                         sizeof(Entry),
-                         is_text ? (int32_t)value_bytes : 0,
-                         is_text ? 'B' : 'J',
-                         IS_SUPPORTED,
-                         units,
-                         is_text || units == UNITS_HERTZ ? CONSTANT : VARIABLE,
-                         (int32_t)value_offset};
+        *entry = (Entry){(int32_t)size,       sizeof(Entry),        is_text ? (int32_t)value_bytes : 0,
+                         is_text ? 'B' : 'J', IS_SUPPORTED,         units,
+                         variability,         (int32_t)value_offset};
         memcpy(entry->name, name, strlen(name));
     }
     writer->used += size;
@@ -63,13 +58,13 @@ static void *add_entry(Writer *writer, const char *name, Units units, size_t val
 static void add_number(Writer *writer, const char *prefix, const char *name, Units units, int64_t value) {
     char full_name[128];
     snprintf(full_name, sizeof full_name, "%s.%s", prefix, name);
-    int64_t *place = add_entry(writer, full_name, units, sizeof value);
+    int64_t *place = add_entry(writer, full_name, units, sizeof value, units == UNITS_HERTZ ? CONSTANT : VARIABLE);
     STORE_RELAXED(*place, value);
 }
 
 static void add_text(Writer *writer, const char *name, const char *text) {
     size_t length = text ? strnlen(text, MAX_TEXT_BYTES) : 0;
-    memcpy(add_entry(writer, name, UNITS_STRING, length + 1), text ? text : "", length);
+    memcpy(add_entry(writer, name, UNITS_STRING, length + 1, CONSTANT), text ? text : "", length);
 }
 
 static void add_identity(Writer *writer) {
@@ -102,6 +97,14 @@ static void add_collector(Writer *writer, const char *prefix, const CollectionRe
     add_number(writer, prefix, "lastExitTime", UNITS_TICKS, record->end_nanos);
 }
 
+// Its room is fixed, since the text changes.
+static void add_last_cause(Writer *writer) {
+    const CollectionRecord *young = &collection_records[COLLECTION_YOUNG], *full = &collection_records[COLLECTION_FULL];
+    const char *cause = (young->end_nanos > full->end_nanos ? young : full)->cause;
+    strncpy(add_entry(writer, "sun.gc.lastCause", UNITS_STRING, CAUSE_BYTES, VARIABLE), cause ? cause : "No GC",
+            CAUSE_BYTES - 1);
+}
+
 static void add_memory(Writer *writer) {
     AllUsage usage = memory_pools_measure();
     PoolUsage eden = usage.pools[POOL_EDEN], survivor = usage.pools[POOL_SURVIVOR];
@@ -116,6 +119,7 @@ static void add_memory(Writer *writer) {
     add_space(writer, "sun.gc.metaspace", usage.pools[POOL_METASPACE], metaspace_capacity());
     add_collector(writer, "sun.gc.collector.0", &collection_records[COLLECTION_YOUNG]);
     add_collector(writer, "sun.gc.collector.1", &collection_records[COLLECTION_FULL]);
+    add_last_cause(writer);
 }
 
 static void add_activity(Writer *writer) {

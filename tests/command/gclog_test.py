@@ -38,6 +38,14 @@ class GcLogTest(CommandCase):
         self.assertEqual(self.summary(re.sub(r"\[([\d.]+)s\]", r"[2027-01-04T10:00:\1+0100]", log)), expected)
         self.assertEqual(self.summary("".join(PAUSES[60:]), START + "".join(PAUSES[:60])), expected)
 
+    def test_the_generations_of_zgc_are_not_counted_twice(self) -> None:
+        lines = ["Y: Pause Mark End 2.000ms", "Y: Young Generation 90M(30%)->40M(13%) 0.100s"]
+        lines += ["O: Pause Mark End 4.000ms", "Major Collection (Warmup) 90M(30%)->30M(10%) 0.300s"]
+        (self.scratch / "z.log").write_text(
+            "".join(f"[{i}.000s][info][gc] GC(0) {line}\n" for i, line in enumerate(lines))
+        )
+        self.assertRegex(self.output("gclog", "z.log"), r"(?s) 60 MB freed.*All pauses +2 +6\.0 ")
+
     def test_a_log_without_times(self) -> None:
         self.assertIn("no throughput or plot", self.summary("GC(0) Pause Full (System.gc()) 2M->1M(8M) 3.000ms\n"))
 

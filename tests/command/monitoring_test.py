@@ -134,6 +134,7 @@ class MonitoringTest(CommandCase):
             columns = dict(zip(headings, values, strict=True))
             self.assertEqual(columns["FGC"], "1")
             self.assertGreater(float(columns["OU"]), 30)
+        self.assertIn("System.gc()", self.stock("jstat", "-gccause", idle.pid))
         self.assertRegex(self.stock("jps", "-lm"), re.compile(rf"^{idle.pid} Idle word$", re.MULTILINE))
         self.assertIn('sun.rt.javaCommand="Idle word"', self.stock("jcmd", idle.pid, "PerfCounter.print"))
         idle.communicate()
