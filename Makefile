@@ -7,11 +7,12 @@ VERSION ?= 25
 ONE_IN ?= 1
 FILES ?= $(shell find src tests bench -name '*.[ch]')
 SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*(/sh|bash)$$' .ci bench scripts tests)
-PYTHON_SCRIPTS = bench/run scripts/check-structure tests/run tests/conformance/run $(shell find bench tests -name '*.py')
+PYTHON_SCRIPTS = bench/run bench/collectors-page scripts/check-structure tests/run tests/conformance/run $(shell find bench tests -name '*.py')
 MAKEFLAGS += --no-print-directory
 
 .PHONY: release checked sanitized run test test-jdk sweep-jdk test-aarch64 unit bench programs ecosystem cluster guava docs format tidy lint clean
 .PHONY: install deb tarball test-install
+.PHONY: concurrent-tests concurrent-workloads concurrent-soak collectors-page
 .PRECIOUS: build/%/build.ninja
 .NOTPARALLEL:
 
@@ -72,6 +73,17 @@ check-%:
 	    $(if $(filter programs,$*),ecj) $(filter fuzz javac soak,$(subst -, ,$*))
 	@$(MAKE) $(VARIANT)
 	@tests/conformance/run $* --variant $(VARIANT) $(ARGS)
+
+concurrent-tests concurrent-workloads concurrent-soak:
+	@scripts/install-packages build test $(filter workloads,$(subst -, ,$@))
+	@$(MAKE) release
+	@tests/concurrent/run build/bin/tamp $(@:concurrent-%=%) $(ARGS)
+
+collectors-page:
+	@scripts/install-packages build plots
+	@$(MAKE) release
+	@bench/run latency throughput $(ARGS)
+	@bench/collectors-page
 
 unit: build/$(VARIANT)/build.ninja
 	@scripts/unit build/$(VARIANT) '$(NAME)'

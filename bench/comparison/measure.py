@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import json
 import math
 import os
 import re
@@ -86,6 +87,33 @@ class Sample:
         return self.suite, self.program, self.vm
 
 
+def load_samples() -> list[Sample]:
+    return [Sample(**json.loads(line)) for line in RESULTS.read_text().splitlines()] if RESULTS.exists() else []
+
+
+def pause_figures(log: str) -> dict[str, float]:
+    """From -Xlog:gc, and from the table of Tamp's -Xlog:gc+stats."""
+    pauses = sorted(map(float, re.findall(r"GC\(\d+\) .*\bPause .* ([\d.]+)ms$", log, re.MULTILINE)))
+    if not pauses:
+        return {}
+    figures = {
+        "pause_p99_ms": pauses[math.ceil(0.99 * len(pauses)) - 1],
+        "pause_max_ms": pauses[-1],
+        "cycles": len(re.findall(r"\) Concurrent cycle ", log)),
+        "fallbacks": len(re.findall(r"\) Pause (Degenerated|Full) ", log)),
+    }
+    for name, pattern in {
+        "collector_cpu_ms": r"collector's threads ([\d.]+)ms",
+        "final_mark_ms": r"Final Mark \(G\) +total +([\d.]+)ms",
+        "finish_queues_ms": r"Finish Queues +total +([\d.]+)ms",
+        "tracing_ms": r"Concurrent (?:marking|traversal) +total +([\d.]+)ms",
+    }.items():
+        if total := re.search(pattern, log):
+            figures[name] = float(total[1])
+            figures[f"{name}_each_cycle"] = float(total[1]) / max(figures["cycles"], 1)
+    return figures
+
+
 def requested_collection_figures(log: str) -> dict[str, float]:
     """Medians over the last three System.gc() calls, from Tamp's -Xlog:gc,gc+phases."""
     calls = re.findall(r"GC\((\d+)\) Pause Full \(System.gc\(\)\) \d+M->(\d+)M\S+ ([\d.]+)ms", log)[-3:]
@@ -110,11 +138,7 @@ def reported_figures(stdout: str, stderr: str) -> dict[str, float]:
     if len(iterations) > WARM_ITERATIONS:
         figures["warm_ms"] = statistics.median(iterations[-WARM_ITERATIONS:])
         figures["warm_up_ms"] = sum(iterations[:WARM_UP_ITERATIONS])
-        if pauses := sorted(map(float, re.findall(r"GC\(\d+\) Pause .* ([\d.]+)ms$", stderr, re.MULTILINE))):
-            figures["pause_p99_ms"] = pauses[math.ceil(0.99 * len(pauses)) - 1]
-    if pauses := sorted(map(float, re.findall(r"\bPause .* ([\d.]+)ms$", stdout, re.MULTILINE))):
-        figures["pause_p99_ms"] = pauses[(len(pauses) * 99 - 1) // 100]
-    return figures | requested_collection_figures(stdout)
+    return figures | pause_figures(stdout + stderr) | requested_collection_figures(stdout)
 
 
 def train(vm: Vm, job: Job, archives: Path) -> Vm:

@@ -33,12 +33,27 @@ COMPACT_25 = Vm("hotspot25", "HotSpot 25, compact headers", ("-XX:+UseCompactObj
 TRAINED = Vm("tamp", "Tamp", is_trained=True)
 TRAINED_25 = Vm("hotspot25", "HotSpot 25, AOT cache", is_jdk25=True, is_trained=True)
 UNARCHIVED = Vm("tamp-off", "Tamp, no archives", ("-Xshare:off",))
-SHENANDOAH = ("-XX:+UseShenandoahGC", "-Xlog:gc")
-CONCURRENT = [Vm(f"tamp-{mode}", mode, (*SHENANDOAH, f"-XX:ShenandoahGCMode={mode}")) for mode in ("satb", "traversal")]
-SHENANDOAH_25 = Vm("shenandoah25", "HotSpot 25 Shenandoah", SHENANDOAH, is_jdk25=True)
-ZGC_25 = Vm("zgc25", "HotSpot 25 ZGC", ("-XX:+UseZGC", "-Xlog:gc+phases"), is_jdk25=True)
+SHENANDOAH = ("-XX:+UseShenandoahGC", "-Xlog:gc,gc+stats:stderr")
+SATB, TRAVERSAL = CONCURRENT = [
+    Vm(f"tamp-{mode}", f"Tamp {mode}", (*SHENANDOAH, f"-XX:ShenandoahGCMode={mode}")) for mode in ("satb", "traversal")
+]
+SHENANDOAH_25 = Vm("shenandoah25", "HotSpot 25 Shenandoah", ("-XX:+UseShenandoahGC", "-Xlog:gc"), is_jdk25=True)
+COLLECTORS = [
+    *CONCURRENT,
+    Vm("tamp", "Tamp parallel", ("-Xlog:gc",)),
+    SHENANDOAH_25,
+    Vm("zgc25", "HotSpot 25 ZGC", ("-XX:+UseZGC", "-Xlog:gc+phases"), is_jdk25=True),
+    Vm("g1-25", "HotSpot 25 G1", ("-XX:+UseG1GC", "-Xlog:gc"), is_jdk25=True),
+]
 UNFLUSHED = (*SHENANDOAH, "-XX:ShenandoahMaxSATBBufferFlushes=0")
 SHORTCUTS = [Vm(f"tamp{limit}", f"Limit {limit}", (*UNFLUSHED, f"-XX:SATBShortcutLimit={limit}")) for limit in (50, 0)]
+# With the heap for each.
+LONG_SERVICES = {
+    "CacheLatency 100 60000 60": "400m",
+    "CacheLatency 4096 60000 75": "6g",
+    "ParkedThreads 1000 100 60000 60": "400m",
+}
+CHANGING_HEAPS = {"CacheLatency 500 60000 20": "1500m", "ChangingGraph": "3g"}
 PHASES = "-Xlog:gc,gc+phases"
 LOGGING = Vm("tamp", "Tamp", (PHASES,))
 WORKERS = [Vm(f"tamp{count}", f"{count} at work", (f"-XX:ParallelGCThreads={count}",)) for count in (2, 1)]
@@ -89,6 +104,10 @@ def gc_job(name: str, with_heap_size: bool = True) -> Job:
 
 def gc_job_in(heap: str, name: str) -> Job:
     return Job([f"-Xmx{heap}", "-cp", str(gc_classes()), *name.split()])
+
+
+def gc_job_among(heaps: dict[str, str], name: str) -> Job:
+    return gc_job_in(heaps[name], name)
 
 
 def gc_suite(name: str, title: str, programs: list[str], vms: list[Vm], table: Table, heap: str = "2g") -> Suite:
@@ -142,6 +161,9 @@ WITH_PAUSES = [replace(vm, flags=(*vm.flags, "-Xlog:gc:stderr")) for vm in (TAMP
 GC_FIGURES = Table("Each program's own figure", {name: figure for name, (_, figure) in GC_PROGRAMS.items()})
 SHAPES = [f"FullCompaction {shape}" for shape in ("small", "mixed", "spanning")]
 STALL = Table("Stall, ms", "median_stall_ms")
+PAUSE_LIMITS = [Table("Pause, p99, ms", "pause_p99_ms"), Table("Longest pause, ms", "pause_max_ms")]
+PAUSE_LIMITS += [Table("Degenerated and full collections", "fallbacks")]
+CYCLES = Table("Cycles", "cycles")
 PAUSE = Table("Pause, ms", "median_ms")
 
 SUITES = [
@@ -226,8 +248,39 @@ SUITES = [
         "Requests to a cache of 500 MB",
         ["CacheLatency 500 60000 30"],
         partial(gc_job_in, "1500m"),
-        [*CONCURRENT, SHENANDOAH_25, ZGC_25],
-        [Table("Request, p99.9, ms", "p999_ms"), Table("Pause, p99, ms", "pause_p99_ms"), PEAK],
+        COLLECTORS,
+        [Table("Request, p99.9, ms", "p999_ms"), *PAUSE_LIMITS, PEAK],
+        1,
+    ),
+    Suite(
+        "pauses",
+        "Pauses with 100 MB live, with 4 GB, and with 1,000 parked threads",
+        list(LONG_SERVICES),
+        partial(gc_job_among, LONG_SERVICES),
+        CONCURRENT,
+        [*PAUSE_LIMITS, CYCLES],
+        1,
+    ),
+    Suite(
+        "collector-time",
+        "What the concurrent modes spend on the same run",
+        list(CHANGING_HEAPS),
+        partial(gc_job_among, CHANGING_HEAPS),
+        [TRAVERSAL, SATB],
+        [
+            Table("Processor time of the collector's threads, ms", "collector_cpu_ms"),
+            Table("Traversal, or marking alone, ms for each cycle", "tracing_ms_each_cycle"),
+            CYCLES,
+        ],
+        1,
+    ),
+    Suite(
+        "warm-concurrent",
+        "Large workloads with -Xmx1g, against the default collector",
+        WORKLOADS,
+        WARM,
+        [replace(vm, flags=(*vm.flags, "-Xmx1g")) for vm in (SATB, replace(TAMP, label="Tamp parallel"))],
+        [WARM_TIME, PEAK],
         1,
     ),
     gc_suite(
@@ -238,20 +291,33 @@ SUITES = [
         STALL,
         "1g",
     ),
-    gc_suite("shortcuts", "The same, with flushes off", ["HiddenArray busy"], SHORTCUTS, STALL, "1g"),
-    gc_suite(
+    Suite(
+        "shortcuts",
+        "The same, with flushes off",
+        ["HiddenArray busy"],
+        partial(gc_job_in, "1g"),
+        SHORTCUTS,
+        [
+            STALL,
+            Table("Final mark, ms for each cycle", "final_mark_ms_each_cycle"),
+            Table("Finishing queues, ms for each cycle", "finish_queues_ms_each_cycle"),
+        ],
+        3,
+    ),
+    Suite(
         "locality",
         "Walking shuffled data",
         ["Locality list", "Locality array"],
-        [CONCURRENT[1], SHENANDOAH_25],
-        Table("Speed-up after collections", "ratio"),
-        "1g",
+        partial(gc_job_in, "1g"),
+        [TRAVERSAL, SHENANDOAH_25],
+        [Table("Speed-up after collections", "ratio"), Table("Each node after collections, ns", "after_ns")],
+        3,
     ),
     gc_suite(
         "throughput",
         "Allocating under a concurrent collector",
         ["AllocationRate"],
-        [*CONCURRENT, SHENANDOAH_25],
+        COLLECTORS,
         Table("Time, ms", "elapsed_ms"),
         "1g",
     ),

@@ -5,10 +5,11 @@ import java.util.SplittableRandom;
  * Keeps changing a large heap that is nearly all pointers: a forest of binary trees whose nodes
  * also point at the roots of other trees.
  *
- * <p>Usage: ChangingGraph [millionNodes=44] [millionChanges=6]
+ * <p>Usage: ChangingGraph [millionNodes=44] [changesPerSecond=200000] [seconds=15]
  *
  * <p>Each change replaces a small subtree by a copy with new cross links, and builds a second copy
- * that dies at once. A node takes 24 bytes on Tamp, so the default is 1 GB.
+ * that dies at once. A node takes 24 bytes on Tamp, so the default is 1 GB. Changes come at a
+ * fixed rate, so that every collector has the same to do in the same time.
  */
 public class ChangingGraph {
     static final int DEPTH = 12, CHANGED_DEPTH = 4;
@@ -22,14 +23,18 @@ public class ChangingGraph {
     static Node[] roots;
     static Node scratch;
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws InterruptedException {
         long nodes = (args.length > 0 ? Long.parseLong(args[0]) : 44) * 1_000_000;
-        long changes = (args.length > 1 ? Long.parseLong(args[1]) : 6) * 1_000_000;
+        long rate = args.length > 1 ? Long.parseLong(args[1]) : 200_000;
+        long changes = rate * (args.length > 2 ? Long.parseLong(args[2]) : 15);
         roots = new Node[(int) (nodes >> DEPTH + 1)];
         for (int i = 0; i < roots.length; i++) roots[i] = build(null, 1, DEPTH);
 
         long start = System.nanoTime();
-        for (long i = 0; i < changes; i++) change();
+        for (long i = 0; i < changes; i++) {
+            while (i % 1000 == 0 && System.nanoTime() - start < i * 1e9 / rate) Thread.sleep(1);
+            change();
+        }
         double millis = (System.nanoTime() - start) / 1e6;
         for (Node root : roots) verify(root, null, 1, DEPTH);
         System.out.printf(Locale.ROOT, "changes=%d elapsed_ms=%.0f%n", changes, millis);

@@ -27,6 +27,7 @@ class Build:
     folder: Path
     tamp: Path
     jdk: Path
+    flags: tuple[str, ...] = ()  # for the Java tests, before their own
 
     @staticmethod
     def of(variant: str, jdk: Path | None = None) -> "Build":

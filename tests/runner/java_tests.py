@@ -114,6 +114,7 @@ class JavaTest:
             return None
         # -showversion prints java.vm.name on standard error, from the very process that runs the test.
         command = self.command(java, ["-showversion", *MODES[mode], *self.words("tamp-flags")])
+        command[1:1] = self.build.flags
         if mode != "mixed":
             return find_fault(command, expected, self.run(command))
         with tempfile.TemporaryDirectory(prefix="tamp-archives-") as archives:
