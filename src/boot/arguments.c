@@ -2,6 +2,7 @@
 #include "base/compile_commands.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "base/version.h"
 #include "boot/flags.h"
 #include "boot/foreign_flags.h"
 #include "boot/log_option.h"
@@ -36,6 +37,35 @@ static bool read_property(UNUSED const char *word, const char *rest) {
 }
 
 static bool read_log(UNUSED const char *word, const char *rest) { return log_option_parse(rest); }
+
+// The old options make one log between them, so it is set up after them all.
+static struct {
+    bool has_summaries, has_details;
+    const char *path; // or NULL, for standard output
+} old_gc_log;
+
+static bool read_gc_log_file(UNUSED const char *word, const char *path) {
+    old_gc_log.path = path;
+    return true;
+}
+
+static bool read_print_gc(const char *word, UNUSED const char *rest) {
+    *(strstr(word, "Details") ? &old_gc_log.has_details : &old_gc_log.has_summaries) = strchr(word, '+');
+    return true;
+}
+
+static bool settle_old_gc_log(void) {
+    BUFFER(setting);
+    buffer_format(&setting, "gc%s", old_gc_log.has_details ? "*" : "");
+    if (old_gc_log.path)
+        buffer_format(&setting, ":file=\"%s\"", old_gc_log.path);
+    return !(old_gc_log.path || old_gc_log.has_details || old_gc_log.has_summaries) || log_option_parse(setting.chars);
+}
+
+static bool read_internal_version(UNUSED const char *word, UNUSED const char *rest) {
+    log_print(stdout, VM_NAME " (" TAMP_VERSION ") for JDK " SUPPORTED_JDK_VERSIONS "\n");
+    exit(EXIT_SUCCESS);
+}
 
 static bool read_compile_command(UNUSED const char *word, const char *rest) { return compile_commands_add(rest); }
 
@@ -154,6 +184,9 @@ static const struct OptionRow {
     {"-Xmx", PREFIX, .means = "-XX:MaxHeapSize="},
     {"-Xms", PREFIX, .means = "-XX:InitialHeapSize="},
     {"-Xmn", PREFIX, .means = "-XX:MaxNewSize="},
+    {"-Xmaxf", PREFIX, .means = "-XX:MaxHeapFreeRatio="},
+    {"-Xminf", PREFIX, .means = "-XX:MinHeapFreeRatio="},
+    {"-Xinternalversion", EXACT, .read = read_internal_version},
     {"-Xss", PREFIX, .read = read_stack_size},
     {"-Xint", EXACT, .means = "-XX:-UseCompiler -XX:+UseInterpreter"},
     {"-Xmixed", EXACT, .means = "-XX:+UseCompiler -XX:+UseInterpreter"},
@@ -167,16 +200,18 @@ static const struct OptionRow {
     {"-Xverify:none", EXACT, .means = "-XX:-BytecodeVerificationRemote -XX:-BytecodeVerificationLocal"},
     {"-Xlog", EXACT, .means = "-Xlog:all"},
     {"-Xlog:", PREFIX, .read = read_log},
-    {"-Xloggc:", PREFIX, .means = "-Xlog:gc:file="},
+    {"-Xloggc:", PREFIX, .read = read_gc_log_file},
     {"-verbose", EXACT, .means = "-verbose:class"},
     {"-verbose:class", EXACT, .means = "-Xlog:class+load,class+unload"},
     {"-verbose:gc", EXACT, .means = "-Xlog:gc"},
     {"-verbose:jni", EXACT, .means = "-Xlog:jni+resolve"},
     {"-verbose:module", EXACT, .means = "-Xlog:module+load"},
-    {"-XX:+PrintGC", EXACT, .means = "-Xlog:gc"},
-    {"-XX:+PrintGCDetails", EXACT, .means = "-Xlog:gc*"},
-    {"-XX:-PrintGC", EXACT},
-    {"-XX:-PrintGCDetails", EXACT},
+    {"-XX:+PrintGC", EXACT, .read = read_print_gc},
+    {"-XX:-PrintGC", EXACT, .read = read_print_gc},
+    {"-XX:+PrintGCDetails", EXACT, .read = read_print_gc},
+    {"-XX:-PrintGCDetails", EXACT, .read = read_print_gc},
+    {"-XX:ShenandoahGCHeuristics=compact", EXACT, .means = "-XX:ShenandoahGCHeuristics=adaptive"},
+    {"-XX:ShenandoahGCHeuristics=static", EXACT, .means = "-XX:ShenandoahGCHeuristics=adaptive"},
     {"-XX:TieredStopAtLevel=0", EXACT, .means = "-Xint"},
     {"-XX:AutoBoxCacheMax=", PREFIX, .means = "-Djava.lang.Integer.IntegerCache.high="},
     {"-XX:SharedArchiveFile=", PREFIX, .means = "-XX:SharedDynamicArchiveFile="},
@@ -353,6 +388,6 @@ bool arguments_parse(const JavaVMInitArgs *arguments) {
     options.use_interpreter = true;
 #endif
     options.use_concurrent_gc |= options.use_zgc;
-    TRY(properties_finish() && log_outputs_open());
+    TRY(settle_old_gc_log() && properties_finish() && log_outputs_open());
     return true;
 }

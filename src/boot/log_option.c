@@ -1,6 +1,7 @@
 #include "boot/log_option.h"
 #include "boot/log_output.h"
 #include "boot/option_words.h"
+#include <ctype.h>
 
 #define MOST_LOG_FILES 1000
 
@@ -66,7 +67,9 @@ static bool parse_decorator(LogOutput *output, char *name) {
 
 static bool parse_output_option(LogOutput *output, char *option) {
     const char *count = option_after(option, "filecount="), *size = option_after(option, "filesize=");
-    return (count && option_parse_size(count, &output->file_count) && output->file_count <= MOST_LOG_FILES) ||
+    // No message has several lines to fold.
+    return option_after(option, "foldmultilines=") ||
+           (count && option_parse_size(count, &output->file_count) && output->file_count <= MOST_LOG_FILES) ||
            (size && option_parse_size(size, &output->file_size)) ||
            log_error("Invalid output option '%s' in -Xlog: use filecount=0..%d or filesize=SIZE.", option,
                      MOST_LOG_FILES);
@@ -106,8 +109,15 @@ static void print_help(void) {
     log_print(stdout, "\n");
 }
 
+static char *lower_case(char *text) {
+    for (char *at = text; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return text;
+}
+
 static bool parse_fields(char *rest) {
-    char *selections = next_field(&rest), *name = next_field(&rest), *decorators = next_field(&rest);
+    char *selections = lower_case(next_field(&rest)), *name = next_field(&rest),
+         *decorators = lower_case(next_field(&rest));
     const char *path = option_after(name, "file=");
     LogOutput *output = log_output_named(path ? path : name[0] ? name : "stdout");
     TRY(parse_each(output, selections, parse_selection));
@@ -126,7 +136,7 @@ bool log_option_parse(const char *text) {
     }
     if (strcmp(text, "disable") == 0)
         log_outputs_disable();
-    else if (strcmp(text, "async") != 0)
+    else if (!has_item("async,async:drop,async:stall", ',', text_of(text)))
         return parse_fields(arena_copy(&arena, text, strlen(text) + 1));
     return true;
 }

@@ -127,7 +127,7 @@ static void set_identity(void) {
     BUFFER(version);
     buffer_format(&version, "%d", options.jdk_version);
     options_set_property("java.vm.specification.version", buffer_string(&version));
-    options_set_property("java.vm.name", "Tamp 64-Bit Server VM");
+    options_set_property("java.vm.name", VM_NAME);
     options_set_property("java.vm.vendor", "The Tamp authors");
     options_set_property("java.vm.version", TAMP_VERSION);
     options_set_property("java.vm.info", execution_mode());

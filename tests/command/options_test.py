@@ -187,9 +187,15 @@ class OptionsTest(CommandCase):
 
     def test_logs(self) -> None:
         line = r"\[\d+\.\d{3}s\]\[info\]\[gc\] GC\(\d+\) Pause Full \(System\.gc\(\)\) \d+M->\d+M\(\d+M\) [\d.]+ms"
-        self.assertRegex("\n".join(self.report("-Xlog:gc", "collect")), line)
+        self.assertRegex("\n".join(self.report("-Xlog:GC=Info", "collect")), line)
         self.assertRegex("\n".join(self.report("-verbose:class", "")), r"\[class,load *\] Report source: file:")
         self.assertEqual(self.report("-Xlog:gc -Xlog:disable", "collect"), ["collected"])
+
+    def test_the_old_logging_options_share_one_file(self) -> None:
+        self.assertEqual(self.report("-XX:+PrintGCDetails -Xloggc:old:gc.log -XX:+PrintGC", "collect"), ["collected"])
+        self.assertIn("[gc,phases]", (self.scratch / "old:gc.log").read_text())
+        self.assertEqual(self.report("-XX:+PrintGC -XX:-PrintGC", "collect"), ["collected"])
+        self.assertIn("Pause Full", "\n".join(self.report("-XX:+PrintGC", "collect")))
 
     def test_log_files_rotate(self) -> None:
         self.assertEqual(self.report("-Xlog:gc:file=gc.log:pid,utc:filecount=2,filesize=200", "collect"), ["collected"])
