@@ -56,8 +56,11 @@ static inline void barrier_before_store(Ref *slot, const Object *value) {
 static inline Object *heap_load(const Object *object, size_t offset) {
     return ref_object(barrier_load(&OBJECT_FIELD(Ref, object, offset)));
 }
+// Writing a card that is dirty already would take its cache line from other threads.
 static inline void heap_note_store(const Object *object, size_t offset) {
-    barriers.card_table[((uintptr_t)object + offset) >> CARD_SHIFT] = CARD_DIRTY;
+    uint8_t *card = &barriers.card_table[((uintptr_t)object + offset) >> CARD_SHIFT];
+    if (*card != CARD_DIRTY)
+        *card = CARD_DIRTY;
 }
 // A release store, so that an object's header is visible before the object is.
 static inline void heap_store(Object *object, size_t offset, const Object *value) {

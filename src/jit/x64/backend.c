@@ -29,6 +29,16 @@ bool backend_supports(IrOp op) {
 
 uint64_t backend_environment(void) { return archive_checksum(cpu_features(), sizeof(CpuFeatures), 0); }
 
+static bool has_atomics(const Graph *graph) {
+    FOR_EACH_BLOCK(block, graph->blocks) {
+        for (const Node *node = block->first; node; node = node->next)
+            if (node->op == IR_EXCHANGE || node->op == IR_FETCH_ADD || node->op == IR_COMPARE_EXCHANGE ||
+                (node->op == IR_FENCE && node->number == FENCE_FULL))
+                return true;
+    }
+    return false;
+}
+
 MachineCode *backend_generate(Graph *graph) {
     Arena *arena = graph->arena;
     Lir lir = {.graph = graph, .arena = arena};
@@ -44,6 +54,7 @@ MachineCode *backend_generate(Graph *graph) {
     MachineCode *machine_code = ARENA_NEW(arena, MachineCode);
     machine_code->assembler.arena = arena;
     Emitter emitter = {.a = &machine_code->assembler, .lir = &lir, .describer = {.lir = &lir, .writer.arena = arena}};
+    emitter.has_atomics = has_atomics(graph);
     machine_code->size = x64_generate(&emitter);
     machine_code->description = emitter.describer.description;
     return machine_code;

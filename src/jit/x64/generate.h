@@ -47,6 +47,7 @@ struct Emitter {
     Assembler *a;
     Lir *lir;
     Describer describer;
+    bool has_atomics; // a sign that several threads run the code
     Label next_block; // where falling through leads
     LIST_OF(Detour) detours;
     LIST_OF(PendingSite) sites;

@@ -26,7 +26,8 @@ void x64_load(Emitter *e, const Instruction *instruction) {
     x64_after_load(e, instruction);
 }
 
-// Follows the store of USE_FIRST at `address`, and overwrites `scratch`.
+// Follows the store of USE_FIRST at `address`, and overwrites `scratch`. One cache line of cards serves 32 KB, so code
+// that runs on several threads leaves a dirty card alone: writing would take the line from the others.
 static void emit_barrier(Emitter *e, const Instruction *instruction, Operand address, Register scratch) {
     const Node *node = instruction->node;
     if (node->access.type != TYPE_REFERENCE || (node->flags & NODE_NO_BARRIER) || node->inputs[2]->op == IR_CONSTANT ||
@@ -34,8 +35,18 @@ static void emit_barrier(Emitter *e, const Instruction *instruction, Operand add
         return;
     asm_op(e->a, X64_LEA, W64, scratch, address);
     asm_shift_imm(e->a, X64_SHR, W64, scratch, CARD_SHIFT);
-    asm_store_imm(e->a, W8, at(scratch, (int32_t)(uintptr_t)barriers.card_table), CARD_DIRTY);
-    x64_relocation_at(e, RELOCATION_CARD_TABLE, -(int32_t)(sizeof(uint32_t) + 1));
+    Operand card = at(scratch, (int32_t)(uintptr_t)barriers.card_table);
+    const int32_t table_place = -(int32_t)(sizeof(uint32_t) + 1);
+    Label done = e->has_atomics ? asm_label(e->a) : (Label){0};
+    if (e->has_atomics) {
+        asm_op_imm(e->a, X64_CMP, W8, card, CARD_DIRTY);
+        x64_relocation_at(e, RELOCATION_CARD_TABLE, table_place);
+        asm_jump_if(e->a, CC_EQUAL, done);
+    }
+    asm_store_imm(e->a, W8, card, CARD_DIRTY);
+    x64_relocation_at(e, RELOCATION_CARD_TABLE, table_place);
+    if (e->has_atomics)
+        asm_bind(e->a, done);
 }
 
 void x64_store(Emitter *e, const Instruction *instruction) {
