@@ -51,6 +51,7 @@ Value *frame_caller(const Value *frame);
 // The lowest word that the thread's frames use; a new frame goes below it.
 Value *frame_stack_end(const Thread *thread);
 
+void frame_visit_roots(Thread *thread, Value *frame, RefVisitor *visit, void *context);
 void frames_visit_roots(Thread *thread, RefVisitor *visit, void *context);
 void interpreted_frame_visit_roots(const InterpretedFrame *frame, RefVisitor *visit, void *context);
 // See GcHost.visit_frame_metadata.

@@ -92,14 +92,17 @@ void interpreted_frame_visit_roots(const InterpretedFrame *frame, RefVisitor *vi
         visit(&(frame_operands(frame) - map->slots[i])->ref, context);
 }
 
+void frame_visit_roots(Thread *thread, Value *frame, RefVisitor *visit, void *context) {
+    FrameKind kind = frame_kind(frame);
+    if (kind == FRAME_INTERPRETED)
+        interpreted_frame_visit_roots((InterpretedFrame *)frame, visit, context);
+    else if (kind == FRAME_COMPILED)
+        compiled_frame_visit_roots(thread, frame, frame == thread->top, visit, context);
+}
+
 void frames_visit_roots(Thread *thread, RefVisitor *visit, void *context) {
-    for (Value *frame = thread->top; frame; frame = frame_caller(frame)) {
-        FrameKind kind = frame_kind(frame);
-        if (kind == FRAME_INTERPRETED)
-            interpreted_frame_visit_roots((InterpretedFrame *)frame, visit, context);
-        else if (kind == FRAME_COMPILED)
-            compiled_frame_visit_roots(thread, frame, frame == thread->top, visit, context);
-    }
+    for (Value *frame = thread->top; frame; frame = frame_caller(frame))
+        frame_visit_roots(thread, frame, visit, context);
 }
 
 void frames_visit_metadata(Thread *thread, RefVisitor *visit, void *context) {

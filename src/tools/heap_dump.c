@@ -24,6 +24,7 @@
 
 enum { RECORD_TEXT = 1, RECORD_CLASS, RECORD_FRAME = 4, RECORD_TRACE, RECORD_SEGMENT = 0x1c, RECORD_END = 0x2c };
 enum {
+    ROOT_LOCAL = 3,
     ROOT_CLASS = 5,
     ROOT_THREAD = 8,
     DUMP_CLASS = 0x20,
@@ -38,10 +39,18 @@ enum { ID_SIZE = 8, HPROF_REFERENCE = 2, EMPTY_TRACE = 1, NATIVE_LINE = -3 };
 #define SEGMENT_BYTES (256 * MB)
 #define LARGEST_ARRAY_BYTES (3 * GB)
 
+// A reference in a thread's frame, which counts from the top of its trace.
+typedef struct {
+    const Ref *slot;
+    uint32_t thread_serial, frame_number;
+} Local;
+
 typedef struct {
     FILE *file;
     size_t position, segment_start;
     Table written_names;
+    Table locals; // of Local
+    Arena arena;
     uint64_t frame_count;
 } Dump;
 
@@ -65,8 +74,10 @@ static void begin_record(Dump *dump, uint8_t tag, size_t length) {
 
 static bool is_same_id(const void *entry, const void *key) { return entry == key; }
 
+static uint32_t hash_of(const void *address) { return (uint32_t)((uintptr_t)address >> 2); }
+
 static void write_text(Dump *dump, const void *id, Text text) {
-    uint32_t hash = (uint32_t)((uintptr_t)id >> 2);
+    uint32_t hash = hash_of(id);
     if (table_find(&dump->written_names, hash, is_same_id, id))
         return;
     table_add(&dump->written_names, hash, (void *)id);
@@ -130,6 +141,27 @@ static void write_thread_root(Dump *dump, const Thread *thread, uint32_t serial)
     put_id(dump, ref_object(thread->object));
     put(dump, serial, 4);
     put(dump, serial, 4);
+}
+
+typedef struct {
+    Dump *dump;
+    Local local;
+} LocalFinder;
+
+static bool is_local_in(const void *local, const void *slot) { return ((const Local *)local)->slot == slot; }
+
+static void note_local(Ref *slot, void *context) {
+    LocalFinder *finder = context;
+    finder->local.slot = slot;
+    table_add(&finder->dump->locals, hash_of(slot), arena_copy(&finder->dump->arena, &finder->local, sizeof(Local)));
+}
+
+// What a compiled frame holds is put down to its innermost method.
+static void find_locals(Dump *dump, const Thread *thread, uint32_t serial) {
+    LocalFinder finder = {dump, {.thread_serial = serial}};
+    for (MethodWalk walk = method_walk(thread); method_walk_next(&walk); finder.local.frame_number++)
+        if (walk.scope == 0)
+            frame_visit_roots((Thread *)thread, walk.frame, note_local, &finder);
 }
 
 static void write_threads(Dump *dump, void (*write_thread)(Dump *dump, const Thread *thread, uint32_t serial)) {
@@ -262,11 +294,17 @@ static void write_object(Object *object, void *context) {
     }
 }
 
-static void write_if_root(const Object *holder, const Ref *slot, void *dump) {
+static void write_if_root(const Object *holder, const Ref *slot, void *context) {
+    Dump *dump = context;
     const Object *object = ref_object(*slot);
-    if (!holder && object_class(object) != library.classes.Class) {
-        put(dump, ROOT_UNKNOWN, 1);
-        put_id(dump, object);
+    if (holder || object_class(object) == library.classes.Class)
+        return;
+    const Local *local = table_find(&dump->locals, hash_of(slot), is_local_in, slot);
+    put(dump, local ? ROOT_LOCAL : ROOT_UNKNOWN, 1);
+    put_id(dump, object);
+    if (local) {
+        put(dump, local->thread_serial, 4);
+        put(dump, local->frame_number, 4);
     }
 }
 
@@ -287,6 +325,7 @@ static void write_dump(Dump *dump) {
     begin_segment(dump);
     write_classes(dump, write_class);
     write_threads(dump, write_thread_root);
+    write_threads(dump, find_locals);
     heap_walk(&(HeapWalk){write_object, write_if_root, dump});
     end_segment(dump);
     begin_record(dump, RECORD_END, 0);
@@ -300,6 +339,8 @@ static bool write_plain(Thread *t, FILE *file, bool only_live) {
     write_dump(&dump);
     safepoint_end(t);
     table_free(&dump.written_names);
+    table_free(&dump.locals);
+    arena_free(&dump.arena);
     return fflush(file) == 0 && !ferror(file);
 }
 

@@ -27,6 +27,8 @@ class HeapDump:
         self.instances: dict[int, tuple[int, bytes]] = {}
         self.primitive_arrays: dict[int, bytes] = {}
         self.frames: list[str] = []
+        self.traces: dict[int, list[str]] = {}  # by thread
+        self.locals: set[tuple[int, str]] = set()  # an object, and a frame that holds it
         self.objects, self.references = {0}, {0}
         reader = Reader(path.read_bytes())
         assert reader.read(19) == b"JAVA PROFILE 1.0.2\0" and reader.number(4) == 8 and reader.number() > 0
@@ -48,6 +50,9 @@ class HeapDump:
         elif tag == 0x04:
             _, method, _, source = (body.number() for _ in range(4))
             self.frames.append(f"{self.texts[source]}:{self.texts[method]}")
+        elif tag == 0x05:
+            _, thread, count = (body.number(4) for _ in range(3))
+            self.traces[thread] = [self.frames[body.number() - 1] for _ in range(count)]
         while tag == 0x1C and body.has_more():
             self.read_object(body.number(1), body.number(), body)
 
@@ -58,6 +63,10 @@ class HeapDump:
         return value
 
     def read_object(self, tag: int, identity: int, body: Reader) -> None:
+        if tag == 0x03:
+            self.references.add(identity)
+            self.locals.add((identity, self.traces[body.number(4)][body.number(4)]))
+            return
         if tag in ROOT_EXTRA_BYTES:
             self.references.add(identity)
             body.read(ROOT_EXTRA_BYTES[tag])

@@ -106,7 +106,10 @@ class MonitoringTest(CommandCase):
         parcel = next(key for key, (cls, _) in dump.instances.items() if dump.class_names[cls] == "Idle$Parcel")
         self.assertEqual(dump.values(parcel)["weight"], 0x1122334455667788)
         self.assertEqual(dump.primitive_arrays[dump.values(parcel)["contents"]], b"\1\2\xff\xff")
-        self.assertIn("Idle.java:main", dump.frames)
+        held = [
+            dump.instances[key][0] for key, frame in dump.locals if frame == "Idle.java:main" and key in dump.instances
+        ]
+        self.assertIn("java/util/concurrent/locks/ReentrantLock", [dump.class_names[cls] for cls in held])
 
     def test_compressed_heap_dumps(self) -> None:
         idle, path = self.start_idle(), self.scratch / "heap.hprof"
