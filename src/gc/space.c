@@ -47,6 +47,16 @@ Chunk space_take_large(Space *space, size_t bytes) {
     return (Chunk){region_start(first), bytes, dirty_bytes == 0};
 }
 
+Chunk space_peek_untouched(const Space *space, size_t bytes) {
+    LOCKED(&lock);
+    bool fits = bytes <= LARGE_OBJECT_SIZE && bytes <= room(space);
+    uint32_t count = regions_for(bytes), first = fits ? NO_REGION : find_free(space, count);
+    for (uint32_t i = 0; first != NO_REGION && i < count; i++)
+        if (!regions.table[first + i].is_touched)
+            return (Chunk){region_start(first), (size_t)count << REGION_SHIFT};
+    return (Chunk){0};
+}
+
 bool space_give_back(Space *space, const uint8_t *start, const uint8_t *end) {
     LOCKED(&lock);
     if (region_of(start) != space->region || end != region_top(space->region))

@@ -24,6 +24,8 @@ typedef struct {
 Chunk space_take(Space *space, size_t least, size_t wanted);
 // Regions for one object, charged to the space's budget. An unused budget allows any size.
 Chunk space_take_large(Space *space, size_t bytes);
+// The regions that a request for `bytes` would take now, if some have never been touched; otherwise `start` is NULL.
+Chunk space_peek_untouched(const Space *space, size_t bytes);
 // Takes back [start, end) if it is the end of the last chunk given.
 bool space_give_back(Space *space, const uint8_t *start, const uint8_t *end);
 // In a pause: leaves the current region, and starts a new budget.

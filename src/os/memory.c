@@ -64,6 +64,13 @@ void os_discard(void *start, size_t bytes) {
         memset(start, 0, bytes);
 }
 
+void os_touch(void *start, size_t bytes) {
+    for (uint8_t *page = start, zero; page < (uint8_t *)start + bytes; page += os_page_size()) {
+        zero = 0;
+        __atomic_compare_exchange_n(page, &zero, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    }
+}
+
 void os_forbid_access(void *start, size_t bytes) { mprotect(start, bytes, PROT_NONE); }
 
 void os_prefer_huge_pages(void *start, size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }

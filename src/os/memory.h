@@ -17,6 +17,8 @@ void *os_reserve_below(uintptr_t limit, size_t bytes);
 void os_release(void *start, size_t bytes);
 // Gives the pages back to the OS; they read as zeros afterwards.
 void os_discard(void *start, size_t bytes);
+// Takes the page faults that writing would. It changes nothing, so other threads may be using the memory.
+void os_touch(void *start, size_t bytes);
 void os_forbid_access(void *start, size_t bytes);
 void os_prefer_huge_pages(void *start, size_t bytes);
 // For a range of which little is touched, such as a stack.

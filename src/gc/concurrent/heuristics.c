@@ -4,12 +4,14 @@
 #include "os/machine.h"
 
 #define MIN_INTERVAL (32 * MB)
+#define MAX_PACING_BYTES (512 * KB)
 enum {
     PERCENT = 100,
     RESERVE_DIVISOR = 20,   // of the heap, kept for copies
     REST_FACTOR = 3,        // the collector would like to rest this many times as long as it works
     SAFETY_FACTOR = 2,      // a cycle starts with room for this many times what it is expected to need
     SMALL_SET_DIVISOR = 16, // of the live set
+    PACING_DIVISOR = 4, // of the room that a cycle began with
     MIN_GARBAGE_PERCENT = 15,
     MAX_GARBAGE_PERCENT = 50,
 };
@@ -60,7 +62,18 @@ bool heuristics_cycle_is_behind(void) {
            MIN(room_at_start / 2, MAX(trigger_bytes, MIN_INTERVAL));
 }
 
-bool heuristics_must_pace(void) { return room() < room_at_start / 8; }
+size_t heuristics_bytes_between_waits(void) {
+    size_t left = room(), short_below = room_at_start / PACING_DIVISOR;
+    return left >= short_below ? SIZE_MAX : MAX_PACING_BYTES * left / short_below;
+}
+
+// Half of the room, or down to a quarter if the program is going to need the rest.
+uint32_t heuristics_regions_for_copies(void) {
+    size_t to_come = cycle_allocation - MIN(cycle_allocation, eden.taken_bytes - taken_before_cycle);
+    size_t spare = room() - MIN(room(), to_come + room_at_start / PACING_DIVISOR);
+    size_t bytes = MIN(MAX(spare, room() / 4), room() / 2);
+    return MIN(eden.reserve, regions.counts[REGION_FREE]) + (uint32_t)(bytes >> REGION_SHIFT);
+}
 
 // The less room there is, the more copying a freed byte is worth.
 uint32_t heuristics_garbage_percent(bool was_requested) {

@@ -11,13 +11,16 @@ void heuristics_begin_cycle(void);
 
 // For a RUNNING thread.
 bool heuristics_cycle_is_due(void);
-// Whether the program has used up half of what was free when the cycle began, and then whether nearly all.
+// Whether the program has used up half of what was free when the cycle began.
 bool heuristics_cycle_is_behind(void);
-bool heuristics_must_pace(void);
+// In a cycle: what a thread may allocate before it has to wait. SIZE_MAX until memory is short, and then ever less.
+size_t heuristics_bytes_between_waits(void);
 
 bool heuristics_is_aggressive(void);
 uint32_t heuristics_garbage_percent(bool was_requested);
 // A collection set this small is not worth a pass over the live objects to update references.
 uint32_t heuristics_too_few_regions(bool was_requested, size_t live_bytes);
+// The free regions that evacuation may fill.
+uint32_t heuristics_regions_for_copies(void);
 // What the program is expected to allocate before the next cycle ends.
 size_t heuristics_headroom(void);

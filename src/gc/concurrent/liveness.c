@@ -1,5 +1,4 @@
 #include "gc/concurrent/liveness.h"
-#include "gc/allocation.h"
 #include "gc/concurrent/evacuation.h"
 #include "gc/identity.h"
 
@@ -98,9 +97,8 @@ static int32_t least_garbage(int32_t wanted, int64_t room) {
     return garbage;
 }
 
-bool collection_set_choose(uint32_t garbage_percent, uint32_t too_few) {
-    uint32_t free = regions.counts[REGION_FREE], reserve = MIN(eden.reserve, free);
-    int64_t room = (int64_t)(reserve + (free - reserve) / 2) * PERCENT;
+bool collection_set_choose(uint32_t garbage_percent, uint32_t room_regions, uint32_t too_few) {
+    int64_t room = (int64_t)room_regions * PERCENT;
     int32_t least = least_garbage((int32_t)garbage_percent, room);
     bool *is_chosen = barriers.tables->is_evacuating;
     uint32_t count = 0;

@@ -38,8 +38,8 @@ size_t liveness_finish(void);
 void liveness_forget(void);
 
 // Chooses regions with at least `garbage_percent` of garbage when they were last marked, the emptiest first, as far as
-// there is room. One that has been filled since is expected to do as the last such did.
+// their copies fit. One that has been filled since is expected to do as the last such did.
 // Chooses none, and returns false, unless there are more than `too_few`.
-bool collection_set_choose(uint32_t garbage_percent, uint32_t too_few);
+bool collection_set_choose(uint32_t garbage_percent, uint32_t room_regions, uint32_t too_few);
 // Once nothing refers to what was evacuated: frees the regions that nothing stayed in, and empties the set.
 void collection_set_release(void);

@@ -12,9 +12,10 @@
 #include "gc/heap.h"
 #include "gc/sizing.h"
 #include "os/machine.h"
+#include "os/memory.h"
 #include "threads/safepoint.h"
 
-enum { CONTROL_STACK_SIZE = 1024 * 1024, PACING_NANOS = 500000, PACING_BYTES = 128 * 1024, STRESS_FULL_PERIOD = 512 };
+enum { CONTROL_STACK_SIZE = 1024 * 1024, PACING_NANOS = 500000, STRESS_FULL_PERIOD = 512 };
 
 static struct {
     Mutex lock;
@@ -68,9 +69,9 @@ static const char *due_cause(void) {
     return heuristics_cycle_is_due() ? "Allocation Rate" : NULL;
 }
 
-static void pace(Thread *t) {
+static void pace(Thread *t, size_t bytes_between_waits) {
     static _Thread_local uint64_t paced_at;
-    if (t->allocated_bytes - paced_at < PACING_BYTES)
+    if (t->allocated_bytes - paced_at < bytes_between_waits)
         return;
     paced_at = t->allocated_bytes;
     int64_t start = os_monotonic_nanos();
@@ -84,8 +85,7 @@ static void keep_up(Thread *t) {
     if (cycle_is_active()) {
         if (heuristics_cycle_is_behind())
             cycle_bound();
-        if (heuristics_must_pace())
-            pace(t);
+        pace(t, heuristics_bytes_between_waits());
         return;
     }
     const char *cause = LOAD_RELAXED(control.is_busy) || LOAD_RELAXED(control.cause) ? NULL : due_cause();
@@ -138,11 +138,22 @@ static void *compact_and_allocate(Thread *t, size_t bytes, bool is_forced) {
     return memory;
 }
 
+// The fault for a huge page can take milliseconds, for which no pause should have to wait.
+static void fault_in_memory(Thread *t, size_t bytes) {
+    Chunk next = space_peek_untouched(&eden, bytes);
+    if (next.start) {
+        thread_enter_safe(t);
+        os_touch(next.start, next.bytes);
+        thread_leave_safe(t);
+    }
+}
+
 static void *allocate(Thread *t, size_t bytes) {
     static uint32_t calls;
     if (options.fail_allocation_a_lot && __atomic_add_fetch(&calls, 1, __ATOMIC_RELAXED) % STRESS_FULL_PERIOD == 0)
         return compact_and_allocate(t, bytes, true);
     keep_up(t);
+    fault_in_memory(t, bytes);
     void *memory = allocation_try(t, bytes);
     if (memory)
         return memory;
