@@ -24,6 +24,7 @@ typedef struct {
     Method *method;
     int32_t loop_bci;          // where it takes over an interpreted frame, or NOT_A_LOOP
     uint32_t frame_words;      // between the frame's two return addresses
+    uint32_t barrier_bytes;    // about how much of the code is the concurrent collector's barriers
     LIST_OF(SiteIndex) sites;  // by code offset
     LIST_OF(Method *) methods; // that scopes name
     LIST_OF(Class *) classes;  // of virtual objects

@@ -76,6 +76,7 @@ bool archived_code_write(const CompiledCode *code, uint32_t number, Buffer *entr
     record_write_number(&writer, description->relocations.count);
     for (uint32_t i = 0; i < description->relocations.count; i++)
         write_relocation(&writer, code, description->relocations.items[i]);
+    record_write_number(&writer, description->barrier_bytes);
     record_write_number(&writer, description->sites.count);
     record_write_number(&writer, description->records.length);
     record_write_number(&writer, code->space.size);
@@ -127,6 +128,7 @@ static UnpackedCode unpack(Arena *arena, Method *method, const ArchivedCode *ent
             (Relocation){word % (1 << RELOCATION_KIND_BITS), word >> RELOCATION_KIND_BITS};
         metadata[i] = read_metadata(description.relocations.items[i], &cursor);
     }
+    description.barrier_bytes = (uint32_t)record_read_number(&cursor);
     description.sites.count = (uint32_t)record_read_number(&cursor);
     description.records.length = (uint32_t)record_read_number(&cursor);
     uint32_t size = (uint32_t)record_read_number(&cursor);

@@ -212,7 +212,7 @@ bool broker_may_compile(const Method *method) {
 
 uint32_t broker_code_size(const Method *method) {
     const CompiledCode *code = LOAD_ACQUIRE(method->compiled);
-    return code ? code->space.size : 0;
+    return code ? code->space.size - MIN(code->space.size, code->description.barrier_bytes) : 0;
 }
 
 Method *broker_select(const Class *receiver, Method *resolved) {

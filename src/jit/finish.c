@@ -20,14 +20,25 @@ static void drop_what_only_passes_use(Block *block) {
     }
 }
 
+static bool may_publish(const Node *node, const Node *object) {
+    for (uint32_t i = node->op == IR_STORE || node->op == IR_LOAD; i < node->input_count; i++)
+        if (node->inputs[i] == object)
+            return true;
+    return false;
+}
+
 // An object is young until the thread next polls, and null is in no generation.
 static void drop_barriers(Block *block) {
-    Node *young = NULL;
+    Node *young = NULL, *unpublished = NULL;
     for (Node *node = block->first; node; node = node->next) {
         if (node_is(node, IS_SAFEPOINT))
-            young = node->op == IR_NEW || node->op == IR_NEW_ARRAY ? node : NULL;
+            unpublished = young = node->op == IR_NEW || node->op == IR_NEW_ARRAY ? node : NULL;
         else if (node->op == IR_STORE && (node->inputs[0] == young || node->inputs[2]->op == IR_CONSTANT))
             node->flags |= NODE_NO_BARRIER;
+        if (unpublished && may_publish(node, unpublished))
+            unpublished = NULL;
+        if (node->op == IR_STORE && node->inputs[0] == unpublished)
+            node->flags |= NODE_UNPUBLISHED;
     }
 }
 

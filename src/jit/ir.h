@@ -116,6 +116,7 @@ enum {
     NODE_ORDERED = 1 << 2,     // a load that must be made once, where it stands. Fences are separate nodes
     NODE_IMMUTABLE = 1 << 3,   // a load of something that never changes
     NODE_NO_OVERFLOW = 1 << 4, // an i32 addition that never wraps
+    NODE_UNPUBLISHED = 1 << 5, // a store to an object that no other thread can have found, the marker included
 };
 
 // What is known about a value wherever it is used.

@@ -25,6 +25,7 @@
 
 enum {
     FINAL_MARK_CAP_NANOS = 400000,
+    SHORT_ROUND_NANOS = FINAL_MARK_CAP_NANOS / 4, // after which the pause is likely to find little
     TRIES_BEFORE_SNAPSHOT = 2,
     TRIES_BEFORE_NO_CAP = 6,
     STRESS_DEGENERATION_PERIOD = 7,
@@ -195,9 +196,10 @@ static void mark_concurrently(void) {
     tracing_run(concurrent_workers(), WAIT_FOREVER);
     for (int64_t round = 0; round < options.max_log_flushes && !LOAD_RELAXED(work_is_suspended); round++) {
         scan_threads(true);
-        if (!work_remains())
-            break;
+        int64_t round_start = os_monotonic_nanos();
         tracing_run(concurrent_workers(), WAIT_FOREVER);
+        if (os_monotonic_nanos() - round_start < SHORT_ROUND_NANOS)
+            break;
     }
     phase_record(is_traversal ? PHASE_TRAVERSAL : PHASE_MARKING, start);
     start = os_monotonic_nanos();

@@ -4,11 +4,12 @@
 #include "os/machine.h"
 
 #define MIN_INTERVAL (32 * MB)
+#define MIN_REST_NANOS (100 * NANOS_PER_MILLI) // so that the pauses and handshakes of short cycles don't add up
 #define MAX_PACING_BYTES (512 * KB)
 enum {
     PERCENT = 100,
     RESERVE_DIVISOR = 20,   // of the heap, kept for copies
-    REST_FACTOR = 3,        // the collector would like to rest this many times as long as it works
+    REST_FACTOR = 7,        // the collector would like to rest this many times as long as it works
     SAFETY_FACTOR = 2,      // a cycle starts with room for this many times what it is expected to need
     SMALL_SET_DIVISOR = 16, // of the live set
     PACING_DIVISOR = 4, // of the room that a cycle began with
@@ -32,15 +33,15 @@ bool heuristics_is_aggressive(void) { return strcmp(options.concurrent_heuristic
 
 void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos) {
     int64_t now = os_monotonic_nanos();
+    double rate = (double)eden.taken_bytes / (double)MAX(now - last_end, 1);
     if (cycle_nanos) {
-        double rate = (double)eden.taken_bytes / (double)MAX(now - last_end, 1);
         size_t allocated = MAX(eden.taken_bytes - taken_before_cycle, (size_t)(rate * (double)cycle_nanos));
         cycle_allocation = MAX(allocated, cycle_allocation - cycle_allocation / 4);
     }
     last_end = now;
     eden.reserve = MIN(regions_for(capacity() / RESERVE_DIVISOR), regions.counts[REGION_FREE] / 2);
     size_t wanted = MAX(MAX(MIN_INTERVAL, live_bytes / 2), REST_FACTOR * cycle_allocation);
-    wanted = MAX(wanted, options.initial_heap_size / 2);
+    wanted = MAX(MAX(wanted, (size_t)(rate * MIN_REST_NANOS)), options.initial_heap_size / 2);
     size_t margin = MAX(SAFETY_FACTOR * cycle_allocation, room() / 4);
     if (options.free_threshold >= 0) {
         wanted = SIZE_MAX;

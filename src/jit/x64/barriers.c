@@ -1,11 +1,13 @@
 #include "jit/x64/barriers.h"
-#include "jit/memory.h"
+
+enum { USUAL_BARRIER_BYTES = 46 }; // with its detour
 
 static Operand state(void) { return in_low_table(&barriers.tables->state, NO_REGISTER, 0); }
 
 static void emit_test(Emitter *e, const Instruction *instruction, int32_t bits, DetourEmitter *emit) {
-    if (!x64_has_barrier(instruction->node))
+    if (!x64_has_barrier(instruction->node) || !bits)
         return;
+    e->describer.description.barrier_bytes += USUAL_BARRIER_BYTES;
     const Detour *detour = x64_detour(e, instruction, emit);
     asm_test_imm(e->a, W8, state(), bits);
     asm_jump_if(e->a, CC_NOT_EQUAL, detour->entry);
@@ -24,15 +26,10 @@ static void skip_unless_evacuating(Assembler *a, Label done) {
     asm_jump_if(a, CC_EQUAL, done);
 }
 
-// The load of a referent has no alias, since the collector writes it too.
-static bool may_load_referent(const Instruction *instruction) {
-    return instruction->node->access.alias == ALIAS_UNKNOWN;
-}
-
 static void emit_healing(Emitter *e, const Detour *detour) {
     Register result = result_of(detour->instruction);
     Label slow = asm_label(e->a);
-    if (may_load_referent(detour->instruction)) {
+    if (x64_may_load_referent(detour->instruction->node)) {
         asm_test_imm(e->a, W8, state(), BARRIER_HIDES_DEAD);
         asm_jump_if(e->a, CC_NOT_EQUAL, slow);
     }
@@ -45,7 +42,7 @@ static void emit_healing(Emitter *e, const Detour *detour) {
 }
 
 void x64_after_load(Emitter *e, const Instruction *instruction) {
-    emit_test(e, instruction, may_load_referent(instruction) ? BARRIER_LOADS : BARRIER_HEALS, emit_healing);
+    emit_test(e, instruction, x64_may_load_referent(instruction->node) ? BARRIER_LOADS : BARRIER_HEALS, emit_healing);
 }
 
 static void emit_logging(Emitter *e, const Detour *detour) {
@@ -72,8 +69,11 @@ void x64_before_store(Emitter *e, const Instruction *instruction) {
         emit_test(e, instruction, BARRIER_HEALS | BARRIER_LOGS, emit_logging);
         return;
     }
-    // Storing null matters only for the value that it overwrites.
-    emit_test(e, instruction, node->inputs[2]->op == IR_CONSTANT ? BARRIER_LOGS_VALUES : BARRIER_LOGS, emit_logging);
+    // A slot needs no log if it gets null, or if the marker has yet to come to its object. If both hold, neither do the
+    // values: an old one was logged when it was stored.
+    bool is_null = node->inputs[2]->op == IR_CONSTANT, is_unpublished = node->flags & NODE_UNPUBLISHED;
+    int32_t bits = is_null || is_unpublished ? BARRIER_LOGS_VALUES : BARRIER_LOGS;
+    emit_test(e, instruction, is_null && is_unpublished ? 0 : bits, emit_logging);
 }
 
 void x64_jump_if_healing(Assembler *a, Label target) {

@@ -113,9 +113,16 @@ static void use_address(Lowering *lowering, Node *access) {
         use(lowering, USE_INDEX, fold_into_address(lowering, index, true), NEEDS_REGISTER);
 }
 
+// A reference that is about to move is no more null than its copy.
+static bool needs_barrier(const Node *load, const Node *user) {
+    bool is_null_test = (user->op == IR_IF || user->op == IR_GUARD || user->op == IR_SELECT) &&
+                        user->inputs[0] == load && user->inputs[1]->op == IR_CONSTANT;
+    return x64_has_barrier(load) && (!is_null_test || x64_may_load_referent(load));
+}
+
 static bool is_foldable_load(const Lowering *lowering, const Node *node) {
     const Instruction *instruction = lowering->instruction;
-    return can_fold(lowering, node, IR_LOAD) && !(node->flags & NODE_ORDERED) && !x64_has_barrier(node) &&
+    return can_fold(lowering, node, IR_LOAD) && !(node->flags & NODE_ORDERED) && !needs_barrier(node, instruction->node) &&
            !instruction->access && info_of(lowering, node)->epoch == info_of(lowering, instruction->node)->epoch;
 }
 
