@@ -67,7 +67,7 @@ static ArchivedMethod add_method(MethodDump *dump, const Method *method) {
         return (ArchivedMethod){0};
     }
     if (method->code)
-        profile_record_write(method, &dump->profile);
+        profile_record_write(method, dump->writer->layer == LAYER_BASE, &dump->profile);
     else
         buffer_append(&dump->profile, (Text){(const char *)old.profile.data, old.profile.length});
     ArchivedMethod record = {.profile =

@@ -211,11 +211,9 @@ void method_prepare(Method *method) {
             at[2].operand = (uint16_t)(p.cells += own_cells);
         bci += instruction.length;
     }
-    MethodRecord archived = options.use_compiler ? archive_find_method(method) : (MethodRecord){0};
-    if (archived.profile.data)
-        profile_record_read(method, p.code, archived.profile);
-    if (archived.profile.data && archived.layer == LAYER_BASE && !archived.code.length)
-        profile_forget_mixed_receivers(method, p.code);
+    Bytes archived = options.use_compiler ? archive_find_method(method).profile : (Bytes){0};
+    if (archived.data)
+        profile_record_read(method, p.code, archived);
     CodeUnit *none = NULL;
     __atomic_compare_exchange_n(&method->code, &none, p.code, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
 }

@@ -33,7 +33,7 @@ static void add_patch(Buffer *record, uint32_t bci, uint32_t target, uint32_t va
     ((ProfileHeader *)record->chars)->patch_count++;
 }
 
-void profile_record_write(const Method *method, Buffer *record) {
+void profile_record_write(const Method *method, bool is_for_other_programs, Buffer *record) {
     CodeInfo info = method_code_info(method);
     const CodeUnit *code = method->code;
     ProfileHeader header = {method->invocations, method->back_edges, profile_cell_count(&info)};
@@ -43,8 +43,12 @@ void profile_record_write(const Method *method, Buffer *record) {
     for (uint32_t bci = 0; bci < info.length; bci += instruction_length(info.bytecode, bci)) {
         Opcode opcode = info.bytecode[bci];
         add_patch(record, bci, PATCH_TRAPS, code[bci].traps);
-        if (opcode >= OP_invokevirtual && opcode <= OP_invokedynamic)
-            ((CallProfile *)profile_cell((CodeUnit *)(record->chars + cells_end), code + bci))->target.bits = 0;
+        if (opcode >= OP_invokevirtual && opcode <= OP_invokedynamic) {
+            CallProfile *call = profile_cell((CodeUnit *)(record->chars + cells_end), code + bci);
+            call->target.bits = 0;
+            if (is_for_other_programs && (opcode == OP_invokevirtual || opcode == OP_invokeinterface))
+                ((TypeProfile *)(call + 1))->is_borrowed = true;
+        }
         if (opcode_info[opcode].flags & OPCODE_SWITCHES)
             for (uint32_t i = 0; i <= profile_switch_at(code + bci)->case_count; i++)
                 add_patch(record, bci, i, switch_target(code + bci, i)->count);
@@ -64,17 +68,4 @@ void profile_record_read(Method *method, CodeUnit *code, Bytes record) {
     }
     method->invocations = header->invocations;
     method->back_edges = header->back_edges;
-}
-
-void profile_forget_mixed_receivers(Method *method, CodeUnit *code) {
-    CodeInfo info = method_code_info(method);
-    for (uint32_t bci = 0; bci < info.length; bci += instruction_length(info.bytecode, bci)) {
-        if (info.bytecode[bci] != OP_invokevirtual && info.bytecode[bci] != OP_invokeinterface)
-            continue;
-        TypeProfile *receivers = (TypeProfile *)((CallProfile *)profile_cell(code, code + bci) + 1);
-        if (receivers->others) {
-            *receivers = (TypeProfile){0};
-            method->invocations = method->back_edges = 0;
-        }
-    }
 }

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "code/compiled_code.h"
-#include "jit/ir.h"
+#include "jit/vector_loop.h"
 
 typedef struct MachineCode MachineCode;
 
 // Whether this CPU has an instruction for one of the optional operations: IR_FLOOR, IR_CEIL, IR_RINT, IR_FMA, bit
 // counts and IR_VECTOR_LOOP.
 bool backend_supports(IrOp op);
-// Whether a vector loop over such elements can have this step.
-bool backend_has_vector_op(IrOp op, BasicType element);
+// Whether a vector loop can have this step of arithmetic or conversion.
+bool backend_has_vector_step(const VectorStep *step);
 
 // Tells apart the CPUs for which different code is made.
 uint64_t backend_environment(void);

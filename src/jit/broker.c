@@ -176,7 +176,8 @@ LinkedSite broker_call_site(Broker *broker, const Method *method, uint32_t bci) 
 enum { START_UP_RATIO = 64 };
 
 static SeenTypes seen_types(Broker *broker, TypeProfile profile) {
-    SeenTypes seen = {.complete = profile.others == 0, .saw_null = profile.saw_null};
+    SeenTypes seen = {
+        .complete = profile.others == 0, .saw_null = profile.saw_null, .is_borrowed = profile.is_borrowed};
     float total = (float)(profile.counts[0] + profile.counts[1] + profile.others);
     // A class that came first and has hardly come since is taken for one that only served to get things started.
     bool first_has_gone = seen.complete && profile.counts[0] < profile.counts[1] / START_UP_RATIO;
@@ -198,6 +199,17 @@ SeenTypes broker_seen_receivers(Broker *broker, const Method *method, uint32_t b
 
 SeenTypes broker_seen_casts(Broker *broker, const Method *method, uint32_t bci) {
     return seen_types(broker, *profile_cast(method, bci));
+}
+
+void broker_profile_again(Method *method) {
+    LOCKED(&class_hierarchy_lock);
+    if (method->compiled && method->compiled->is_archived)
+        code_retire(method->compiled, CODE_RETIRED);
+}
+
+void broker_forget_receivers(Method *method, uint32_t bci) {
+    *profile_receivers(method, bci) = (TypeProfile){0};
+    method->invocations = 0;
 }
 
 bool broker_has_run(const Method *method) {

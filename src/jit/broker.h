@@ -62,9 +62,13 @@ typedef struct {
     float shares[2];
     bool complete; // it has seen no others
     bool saw_null;
+    bool is_borrowed; // from another program
 } SeenTypes;
 SeenTypes broker_seen_receivers(Broker *broker, const Method *method, uint32_t bci);
 SeenTypes broker_seen_casts(Broker *broker, const Method *method, uint32_t bci);
+// Makes a method run interpreted again for a while, if it has archived code.
+void broker_profile_again(Method *method);
+void broker_forget_receivers(Method *method, uint32_t bci);
 static inline BranchProfile broker_branch_counts(const Method *method, uint32_t bci) {
     return *profile_branch(method, bci);
 }

@@ -7,6 +7,9 @@
 // Where other classes have been seen too, one is worth a test of its own at this share of the calls.
 static const float MIN_SHARE_TO_TEST = 0.3F;
 
+// Calls for each entry to the code that make it worth finding out what this program's receivers are.
+static const float MIN_FREQUENCY_TO_PROFILE_AGAIN = 8;
+
 static void call_direct(Builder *b, Call call);
 static void call_selecting(Builder *b, Call call, Class *named, bool has_profile);
 
@@ -111,11 +114,23 @@ static bool is_worth_testing(Builder *b, const Call *call, Method *target, float
            !inlining_objection(b, call, target, b->emitter.block->frequency * share);
 }
 
+// A library call that had many receivers in the base archive's run may have one here, but archived code takes no
+// profile. So the methods that lead to it go back to the interpreter, once, and this code gives up when it gets there.
+static void profile_again(Builder *b) {
+    broker_forget_receivers(b->scope->method, b->scope->instruction.bci);
+    for (const Scope *scope = b->scope; scope; scope = scope->caller)
+        broker_profile_again(scope->method);
+    build_unreached(b);
+}
+
 // Builds the call for the classes that the site has seen, and leaves the emitter where the receiver is none of them.
 static void call_seen_classes(Builder *b, Call call, Class *named) {
     Emitter *e = &b->emitter;
     Node *receiver = call.arguments[0];
     SeenTypes seen = broker_seen_receivers(b->broker, b->scope->method, b->scope->instruction.bci);
+    if (seen.is_borrowed && (!seen.complete || seen.count > 1) &&
+        e->block->frequency >= MIN_FREQUENCY_TO_PROFILE_AGAIN && inlining_passes_known_object(&call))
+        profile_again(b);
     bool may_guess = seen.complete && !build_has_trapped(b, DEOPT_TYPE_GUESS);
     Method *previous = NULL;
     float left = 1;

@@ -144,6 +144,8 @@ void build_invoke(Builder *b);
 void build_method_call(Builder *b, const Call *call);
 // Makes a real call of any kind, and gives its result. `target` is the Method pointer for IR_CALL_COMPUTED.
 Node *build_plain_call(Builder *b, const Call *call, IrOp op, Node *target);
+// Whether inlining the call could remove an allocation, or a guess.
+bool inlining_passes_known_object(const Call *call);
 // Why a call made this often for each entry to the code is not inlined, or NULL if it is.
 const char *inlining_objection(Builder *b, const Call *call, Method *callee, float frequency);
 

@@ -37,10 +37,8 @@ static void optimise(Graph *graph) {
     if (simplify_divisions(graph))
         tidy(graph, "expanding divisions");
     finish_graph(graph);
-    if (options.use_vector_loops && graph->loops.count) {
-        loops_vectorise(graph);
-        dead_code_remove(graph);
-    }
+    if (options.optimize_loops && graph->loops.count)
+        inner_loops_finish(graph);
     if (TAMP_CHECKED)
         ir_check(graph, "finishing");
 }

@@ -1,6 +1,8 @@
 // induction.h: recognises the counters of loops.
 #pragma once
 
+#include "jit/cfg.h"
+#include "jit/facts.h"
 #include "jit/graph.h"
 
 // What every trip round the loop adds to this phi of its header, or 0 if it isn't an i32 counter.
@@ -15,3 +17,13 @@ static inline int32_t counter_step(const Node *phi) {
     }
     return (int32_t)step;
 }
+
+// A loop of two blocks. The header has only phis, and the test that the counter has not reached or passed the limit.
+typedef struct {
+    Block *header, *body;
+    Node *counter, *limit;
+    int32_t step;
+} SimpleLoop;
+
+// False for any other loop, and for one with fewer trips than these on average.
+bool induction_match_simple_loop(const Loop *loop, float min_trips, SimpleLoop *simple);

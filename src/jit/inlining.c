@@ -32,10 +32,11 @@ static const char *depth_objection(const Builder *b, const Method *callee, bool 
 }
 
 // A new object may turn out not to escape, and calls on it or on a constant need no guess.
-static bool passes_known_object(const Call *call) {
+bool inlining_passes_known_object(const Call *call) {
     for (uint32_t i = 0; i < call->count; i++) {
         const Node *argument = call->arguments[i];
-        if (argument->op == IR_NEW || (argument->op == IR_OBJECT && argument->object->klass->is_hidden))
+        if (argument->op == IR_NEW || (argument->op == IR_NEW_ARRAY && argument->inputs[0]->op == IR_CONSTANT) ||
+            (argument->op == IR_OBJECT && argument->object->klass->is_hidden))
             return true;
     }
     return false;
@@ -54,7 +55,7 @@ static const char *size_objection(const Builder *b, const Call *call, const Meth
         return "too large";
     if (frequency < (size <= SMALL_SIZE ? SMALL_FREQUENCY : size <= MEDIUM_SIZE ? MEDIUM_FREQUENCY : HOT_FREQUENCY))
         return "too cold for its size";
-    uint32_t code_limit = passes_known_object(call) ? 3 * LARGE_CODE_BYTES : LARGE_CODE_BYTES;
+    uint32_t code_limit = inlining_passes_known_object(call) ? 3 * LARGE_CODE_BYTES : LARGE_CODE_BYTES;
     return broker_code_size(callee) > code_limit ? "its own code is large" : NULL;
 }
 

@@ -20,8 +20,10 @@ bool escape_replace_objects(Graph *graph);
 // It needs the facts of `simplify`, which it must follow directly. Says whether anything moved.
 bool loops_optimise(Graph *graph);
 
-// Does simple loops over arrays with vector instructions. It needs the frequencies that finish_graph leaves.
-void loops_vectorise(Graph *graph);
+// Vectorises or unrolls simple loops. It comes last, and needs the frequencies that finish_graph leaves.
+void inner_loops_finish(Graph *graph);
+// Part of that. False if the loop can't be done with vector instructions.
+bool loop_vectorise(Graph *graph, const Loop *loop);
 
 // Makes the graph what ir.h promises the back end, and drops barriers, polls and branches that it can do without.
 void finish_graph(Graph *graph);

@@ -1,139 +1,215 @@
-// vectorise.c: puts an IR_VECTOR_LOOP in front of a loop that only maps or sums arrays. The loop itself stays, and does
-// the trips that are left over. Its checks must be gone already, which shows that all its accesses are in bounds.
+// vectorise.c: puts an IR_VECTOR_LOOP in front of a loop that only maps or reduces arrays. The loop itself stays, and
+// does the trips that are left over. Its checks must be gone already, which shows that all its accesses are in bounds.
 #include "jit/backend.h"
-#include "jit/broker.h"
-#include "jit/cfg.h"
 #include "jit/emit.h"
 #include "jit/induction.h"
 #include "jit/passes.h"
-#include "jit/vector_loop.h"
 
 // On average; a shorter loop loses more to setting up than it gains.
 static const float MIN_TRIPS = 12;
 
-// The elements of an array from counter + start, where `start` may be NULL.
+// The elements of an array from counter + start, where `start` may be NULL; or the single one at `start`.
 typedef struct {
     Node *array, *start;
+    bool is_single;
 } Stream;
 
 typedef struct {
-    Loop *loop;
-    Node *counter, *limit, *sum;
+    const Loop *loop;
+    SimpleLoop simple;
+    Node *total;        // the phi that isn't the counter, if there is one
+    BasicType int_lane; // an int, or something narrower if no higher bits are needed
     VectorLoop body;
     Node *step_nodes[MAX_VECTOR_STEPS];
+    bool is_partial_total[MAX_VECTOR_STEPS];
     Stream streams[MAX_VECTOR_STEPS];
-    Node *scalars[MAX_VECTOR_STEPS];
-    uint32_t scalar_count;
-    uint64_t writes;
+    uint32_t slots; // of inputs
+    bool stores;
 } Plan;
 
+static BasicType lane_type(const Plan *plan, const Node *node) {
+    static const uint8_t types[VALUE_REF + 1] = {
+        [VALUE_I64] = TYPE_LONG, [VALUE_F32] = TYPE_FLOAT, [VALUE_F64] = TYPE_DOUBLE, [VALUE_REF] = TYPE_REFERENCE};
+    return node->type == VALUE_I32 ? plan->int_lane : (BasicType)types[node->type];
+}
+
+static bool has_narrow_lanes(const Plan *plan) { return plan->int_lane != TYPE_INT; }
+
 static bool add_step(Plan *plan, Node *node, VectorStep step) {
-    TRY(plan->body.step_count < MAX_VECTOR_STEPS);
+    TRY(plan->body.step_count < MAX_VECTOR_STEPS && step.type != TYPE_REFERENCE);
+    TRY(!has_narrow_lanes(plan) || step.type == plan->int_lane);
+    plan->body.lanes = MIN(plan->body.lanes, (uint32_t)VECTOR_BYTES >> type_log2_size(step.type));
+    plan->slots += step.op == IR_PARAMETER || step.op == IR_PHI ? (step.is_single ? 1 : type_slots(step.type)) : 0;
     plan->step_nodes[plan->body.step_count] = node;
     plan->body.steps[plan->body.step_count++] = step;
     return true;
 }
 
+static bool add_constant(Plan *plan, BasicType type, int64_t bits, uint8_t *number) {
+    *number = (uint8_t)plan->body.step_count;
+    return add_step(plan, NULL, (VectorStep){IR_CONSTANT, type, .bits = bits});
+}
+
+static bool keeps_lane(const Plan *plan, const Node *node) {
+    return node->op == IR_NARROW && type_log2_size((BasicType)node->number) >= type_log2_size(plan->int_lane);
+}
+
 // Finds the step that has the node's value, and makes one for a value from outside the loop.
-static bool find_step(Plan *plan, Node *node, bool is_shift_count, uint8_t *number) {
-    while (node->op == IR_NARROW && type_log2_size((BasicType)node->number) >= type_log2_size(plan->body.element))
+static bool find_step(Plan *plan, Node *node, uint8_t *number) {
+    while (keeps_lane(plan, node))
         node = node->inputs[0];
-    for (*number = 0; *number < plan->body.step_count; ++*number)
-        if (plan->step_nodes[*number] == node && plan->body.steps[*number].is_shift_count == is_shift_count)
+    for (*number = 0; *number < plan->body.step_count; ++*number) {
+        const VectorStep *step = &plan->body.steps[*number];
+        if (plan->step_nodes[*number] == node && !(step->op == IR_PARAMETER && step->is_single))
             return true;
+    }
     TRY(loop_is_invariant(plan->loop, node));
-    if (node->op == IR_CONSTANT)
-        return add_step(plan, node, (VectorStep){IR_CONSTANT, .is_shift_count = is_shift_count, .bits = node->bits});
-    TRY(add_step(plan, node,
-                 (VectorStep){IR_PARAMETER, (uint8_t)plan->scalar_count, .is_shift_count = is_shift_count}));
-    plan->scalars[plan->scalar_count++] = node;
+    return add_step(
+        plan, node,
+        (VectorStep){node->op == IR_CONSTANT ? IR_CONSTANT : IR_PARAMETER, lane_type(plan, node), .bits = node->bits});
+}
+
+static bool find_stream(Plan *plan, const Node *node, uint8_t *number) {
+    Node *index = node->inputs[1], *counter = plan->simple.counter;
+    Stream stream = {node->inputs[0], index == counter ? NULL : index, loop_is_invariant(plan->loop, index)};
+    if (index && index->op == IR_ADD && (index->inputs[0] == counter || index->inputs[1] == counter))
+        stream.start = index->inputs[index->inputs[0] == counter];
+    TRY(stream.array->type == VALUE_REF && loop_is_invariant(plan->loop, stream.array) &&
+        loop_is_invariant(plan->loop, stream.start));
+    TRY(!index || (index->type == VALUE_I32 && node->access.scale == type_log2_size(node->access.type)));
+    // A stream has elements of one size, and a byte array may be read as chars.
+    for (uint32_t i = 0; i < plan->body.step_count; i++) {
+        const VectorStep *step = &plan->body.steps[i];
+        const Stream *known = &plan->streams[ *number = step->op == IR_LOAD || step->op == IR_STORE ? step->b : 0];
+        if ((step->op == IR_LOAD || step->op == IR_STORE) && step->other == node->access.type &&
+            known->array == stream.array && known->start == stream.start && known->is_single == stream.is_single)
+            return true;
+    }
+    TRY(plan->body.stream_count < MAX_VECTOR_STEPS);
+    plan->streams[ *number = (uint8_t)plan->body.stream_count++] = stream;
+    plan->slots += 2;
     return true;
 }
 
 static bool plan_access(Plan *plan, Node *node) {
     Access access = node->access;
-    Node *index = node->inputs[1];
-    BasicType element = plan->body.element;
-    TRY(index && loop_is_invariant(plan->loop, node->inputs[0]) && node->inputs[0]->type == VALUE_REF &&
-        load_is_plain(node) && access.type != TYPE_REFERENCE && access.scale == type_log2_size(element) &&
-        access.scale == type_log2_size(access.type) && value_type_of(access.type) == value_type_of(element));
-    Stream stream = {node->inputs[0], NULL};
-    if (index->op == IR_ADD && (index->inputs[0] == plan->counter || index->inputs[1] == plan->counter))
-        stream.start = index->inputs[index->inputs[0] == plan->counter];
-    TRY(stream.start ? loop_is_invariant(plan->loop, stream.start) : index == plan->counter);
-    VectorStep step = {node->op, .offset = access.offset};
-    while (step.b < plan->body.stream_count && memcmp(&plan->streams[step.b], &stream, sizeof stream) != 0)
-        step.b++;
-    TRY((node->op == IR_LOAD || find_step(plan, node->inputs[2], false, &step.a)) && add_step(plan, node, step));
-    plan->streams[step.b] = stream;
-    plan->body.stream_count = MAX(plan->body.stream_count, step.b + 1U);
-    plan->writes |= node_writes(node);
-    return true;
+    bool stores = node->op == IR_STORE;
+    VectorStep step = {node->op, lane_type(plan, stores ? node->inputs[2] : node), access.type,
+                       .offset = access.offset};
+    TRY(load_is_plain(node) && access.alias >= ALIAS_FIRST_ARRAY && access.alias < ALIAS_FIRST_FIELD &&
+        access.type != TYPE_BOOLEAN && find_stream(plan, node, &step.b));
+    step.is_single = plan->streams[step.b].is_single;
+    int excess = (int)type_log2_size(step.type) - (int)type_log2_size(access.type);
+    TRY(excess == 0 || (excess > 0 && !step.is_single && !(stores && has_narrow_lanes(plan))));
+    TRY(!stores || (!step.is_single && find_step(plan, node->inputs[2], &step.a) && !plan->is_partial_total[step.a]));
+    plan->stores |= stores;
+    return add_step(plan, node, step);
 }
 
-static bool plan_arithmetic(Plan *plan, Node *node) {
-    TRY(node->type == value_type_of(plan->body.element) && backend_has_vector_op(node->op, plan->body.element));
-    bool shifts = node->op == IR_SHL || node->op == IR_SHR || node->op == IR_USHR;
-    VectorStep step = {node->op};
-    return find_step(plan, node->inputs[0], false, &step.a) &&
-           find_step(plan, node->inputs[node->input_count - 1], shifts, &step.b) && add_step(plan, node, step);
+static bool plan_shift(Plan *plan, Node *node, VectorStep *step) {
+    Node *count = node->inputs[1];
+    step->is_single = count->op == IR_CONSTANT;
+    step->bits = count->bits;
+    step->b = step->is_single ? step->a : (uint8_t)plan->body.step_count;
+    return step->is_single || (loop_is_invariant(plan->loop, count) &&
+                               add_step(plan, count, (VectorStep){IR_PARAMETER, step->type, .is_single = true}));
+}
+
+static bool plan_select(Plan *plan, Node *node, VectorStep *step) {
+    Node **in = node->inputs;
+    TestCondition condition = node->test.condition;
+    TRY(!has_narrow_lanes(plan) && in[0]->type == node->type && condition < COND_BELOW &&
+        find_step(plan, in[1], &step->b));
+    if (condition >= COND_LESS && ((in[0] == in[2] && in[1] == in[3]) || (in[0] == in[3] && in[1] == in[2]))) {
+        step->op = (condition == COND_LESS || condition == COND_LESS_EQUAL) == (in[0] == in[2]) ? IR_MIN : IR_MAX;
+        return true;
+    }
+    step->condition = (uint8_t)condition;
+    return find_step(plan, in[2], &step->c) && find_step(plan, in[3], &step->d);
+}
+
+static bool plan_sign_change(Plan *plan, const Node *node, VectorStep *step) {
+    if (!value_is_float(node->type)) {
+        *step = (VectorStep){IR_SUB, step->type, .b = step->a};
+        return add_constant(plan, step->type, 0, &step->a);
+    }
+    int64_t sign = node->type == VALUE_F64 ? INT64_MIN : INT32_MIN;
+    step->op = node->op == IR_NEG ? IR_XOR : IR_AND;
+    return add_constant(plan, step->type, node->op == IR_NEG ? sign : ~sign, &step->b);
+}
+
+static bool plan_operands(Plan *plan, Node *node, VectorStep *step) {
+    TRY(node->input_count && find_step(plan, node->inputs[0], &step->a));
+    step->b = step->a;
+    switch (node->op) {
+    case IR_SHL:
+    case IR_SHR:
+    case IR_USHR: return plan_shift(plan, node, step);
+    case IR_SELECT: return plan_select(plan, node, step);
+    case IR_NEG:
+    case IR_ABS: return plan_sign_change(plan, node, step);
+    case IR_NARROW: step->other = (BasicType)node->number; return true;
+    case IR_CONVERT: step->other = lane_type(plan, node->inputs[0]); return true;
+    case IR_FMA: return find_step(plan, node->inputs[1], &step->b) && find_step(plan, node->inputs[2], &step->c);
+    default: return node->input_count == 1 || find_step(plan, node->inputs[1], &step->b);
+    }
+}
+
+// Lanes can be totalled apart if the total only ever goes through one operation, for which order doesn't matter, or
+// through choices that don't depend on it.
+static bool follow_total(Plan *plan, const VectorStep *step) {
+    const bool *is_partial = plan->is_partial_total;
+    bool a = is_partial[step->a], b = is_partial[step->b];
+    bool *result = &plan->is_partial_total[plan->body.step_count - 1];
+    if (step->op == IR_SELECT) {
+        *result = is_partial[step->c];
+        return !a && !b && is_partial[step->c] == is_partial[step->d];
+    }
+    TRY(step->op != IR_FMA || !is_partial[step->c]);
+    *result = a || b;
+    if (!*result)
+        return true;
+    IrOp op = step->op == IR_SUB && a ? IR_ADD : step->op;
+    TRY(a != b && (plan->body.reduction == IR_PHI || plan->body.reduction == op));
+    plan->body.reduction = op;
+    bool is_integer = step->type == TYPE_INT || step->type == TYPE_LONG;
+    return op == IR_MIN || op == IR_MAX ||
+           (is_integer && (op == IR_ADD || op == IR_AND || op == IR_OR || op == IR_XOR));
 }
 
 // Nodes that make no step are left out here. If a step needs one of them, the plan fails there.
 static bool plan_node(Plan *plan, Node *node) {
     if (node->op == IR_LOAD || node->op == IR_STORE)
         return plan_access(plan, node);
-    for (uint32_t i = 0; node->op == IR_ADD && i < 2; i++)
-        if (node->inputs[i] == plan->counter || node->inputs[i] == plan->sum)
-            return true;
-    return node->op == IR_NARROW || node->op == IR_GOTO || plan_arithmetic(plan, node);
-}
-
-// The addend comes last, as a step that changes nothing if it is not the last already.
-static bool plan_sum(Plan *plan) {
-    Node *sum = plan->sum;
-    Node *next = sum->inputs[1];
-    TRY((plan->body.element == TYPE_INT || plan->body.element == TYPE_LONG) &&
-        sum->type == value_type_of(plan->body.element) && next->op == IR_ADD &&
-        (next->inputs[0] == sum) != (next->inputs[1] == sum));
-    uint8_t addend = 0;
-    TRY(find_step(plan, next->inputs[next->inputs[0] == sum], false, &addend));
-    return addend == plan->body.step_count - 1 || add_step(plan, NULL, (VectorStep){IR_OR, addend, addend});
-}
-
-static bool plan_header(Plan *plan, const Block *header, const Block *body) {
-    const Node *branch = header->last;
-    TRY(branch->op == IR_IF && branch->test.condition < COND_BELOW);
-    Comparison c = comparison_of_node(branch);
-    c = header->successors.items[0] == body ? c : comparison_negated(c);
-    if (c.test.condition == COND_GREATER)
-        c = (Comparison){test_swapped(c.test), c.b, c.a};
-    TRY(c.test.condition == COND_LESS && c.a->op == IR_PHI && c.a->block == header && counter_step(c.a) == 1 &&
-        loop_is_invariant(plan->loop, c.b));
-    plan->counter = c.a;
-    plan->limit = c.b;
-    for (Node *node = header->first; node != branch; node = node->next) {
-        TRY(node->op == IR_PHI && (node == plan->counter || !plan->sum));
-        plan->sum = node == plan->counter ? plan->sum : node;
-    }
-    return true;
+    Node *counter = plan->simple.counter;
+    if (node->op == IR_GOTO || keeps_lane(plan, node) ||
+        (node->op == IR_ADD && (node->inputs[0] == counter || node->inputs[1] == counter)))
+        return true;
+    TRY(node_is(node, IS_PURE) || node->op == IR_DIV);
+    VectorStep step = {node->op, lane_type(plan, node)};
+    return plan_operands(plan, node, &step) && backend_has_vector_step(&step) && add_step(plan, node, step) &&
+           follow_total(plan, &step);
 }
 
 static bool make_plan(Plan *plan) {
-    Block *header = plan->loop->header;
-    Block *body = plan->loop->last;
-    TRY(body->id == header->id + 1 && body->frequency >= MIN_TRIPS * loop_preheader(plan->loop)->frequency &&
-        plan_header(plan, header, body));
-    for (Node *node = body->first; node && !plan->body.element; node = node->next)
-        plan->body.element = node_is(node, HAS_ADDRESS) ? node->access.type : 0;
-    TRY(plan->body.element);
-    for (Node *node = body->first; node; node = node->next)
+    for (Node *phi = plan->simple.header->first; phi->op == IR_PHI; phi = phi->next) {
+        if (phi == plan->simple.counter)
+            continue;
+        TRY(!plan->total && !has_narrow_lanes(plan) && add_step(plan, phi, (VectorStep){IR_PHI, lane_type(plan, phi)}));
+        plan->total = phi;
+        plan->is_partial_total[0] = true;
+    }
+    for (Node *node = plan->simple.body->first; node; node = node->next)
         TRY(plan_node(plan, node));
-    TRY(plan->sum ? plan_sum(plan) : plan->writes != 0);
-    uint32_t slots = 1 + 2 * plan->body.stream_count;
-    for (uint32_t i = 0; i < plan->scalar_count; i++)
-        slots += plan->scalars[i]->type == VALUE_I64 || plan->scalars[i]->type == VALUE_F64 ? 2 : 1;
-    return slots <= MAX_VECTOR_INPUT_SLOTS;
+    uint8_t *next_total = &plan->body.steps[0].b;
+    TRY(plan->total ? find_step(plan, plan->total->inputs[1], next_total) && plan->is_partial_total[*next_total] &&
+                          plan->body.reduction != IR_PHI
+                    : plan->stores);
+    // An access that moves with the counter shows that the trips can be counted without overflow.
+    bool is_bounded = false;
+    for (uint32_t i = 0; i < plan->body.stream_count; i++)
+        is_bounded |= !plan->streams[i].is_single;
+    return is_bounded && plan->slots <= MAX_VECTOR_INPUT_SLOTS;
 }
 
 // None, if a store and another access may reach one element on different trips.
@@ -141,11 +217,13 @@ static Node *safe_trips(Emitter *e, const Plan *plan, Node *trips) {
     const VectorStep *steps = plan->body.steps;
     for (uint32_t i = 0; i < plan->body.step_count; i++) {
         for (uint32_t j = 0; steps[i].op == IR_STORE && j < plan->body.step_count; j++) {
-            if (steps[j].op != IR_LOAD && steps[j].op != IR_STORE)
+            if ((steps[j].op != IR_LOAD && steps[j].op != IR_STORE) ||
+                plan->step_nodes[i]->access.alias != plan->step_nodes[j]->access.alias)
                 continue;
             Stream stored = plan->streams[steps[i].b];
             Stream other = plan->streams[steps[j].b];
-            if (stored.start != other.start || steps[i].offset != steps[j].offset)
+            if (stored.start != other.start || other.is_single || steps[i].offset != steps[j].offset ||
+                steps[i].other != steps[j].other)
                 trips =
                     emit_select(e, comparison(COND_EQUAL, stored.array, other.array), constant_int(e->graph, 0), trips);
         }
@@ -153,41 +231,63 @@ static Node *safe_trips(Emitter *e, const Plan *plan, Node *trips) {
     return trips;
 }
 
-static void emit_vector_loop(Emitter *e, Plan *plan) {
-    Graph *graph = e->graph;
-    Node *first = plan->counter->inputs[0];
-    Node *trips = emit_select(e, comparison(COND_LESS, first, plan->limit), emit_binary(e, IR_SUB, plan->limit, first),
-                              constant_int(graph, 0));
-    trips = emit_binary(e, IR_AND, trips, constant_int(graph, -(VECTOR_BYTES >> type_log2_size(plan->body.element))));
-    trips = safe_trips(e, plan, trips);
-    if (node_is_constant(trips, 0))
-        return;
-    Node *node = NODE(graph, IR_VECTOR_LOOP, plan->sum ? plan->sum->type : VALUE_NONE, trips);
-    for (const Stream *stream = plan->streams; stream < plan->streams + plan->body.stream_count; stream++) {
-        node_add_input(graph, node, stream->array);
-        node_add_input(graph, node, stream->start ? emit_binary(e, IR_ADD, first, stream->start) : first);
-    }
-    for (VectorStep *step = plan->body.steps; step < plan->body.steps + plan->body.step_count; step++) {
-        if (step->op != IR_PARAMETER)
-            continue;
-        Node *scalar = plan->scalars[step->a];
-        Node *mask = constant_int(graph, plan->body.element == TYPE_LONG ? 63 : 31);
-        step->a = (uint8_t)node->input_count;
-        node_add_input(graph, node, step->is_shift_count ? emit_binary(e, IR_AND, scalar, mask) : scalar);
-    }
-    node->call.vector_loop = arena_copy(graph->arena, &plan->body, sizeof plan->body);
-    block_append(e->block, node);
-    plan->counter->inputs[0] = emit_binary(e, IR_ADD, first, trips);
-    if (plan->sum)
-        plan->sum->inputs[0] = emit_binary(e, IR_ADD, plan->sum->inputs[0], node);
+static bool total_starts_at_zero(const Plan *plan) {
+    return plan->body.reduction == IR_ADD || plan->body.reduction == IR_XOR;
 }
 
-void loops_vectorise(Graph *graph) {
-    for (uint32_t i = 0; i < graph->loops.count && backend_supports(IR_VECTOR_LOOP); i++) {
-        Plan plan = {.loop = graph->loops.items[i]};
+static void add_inputs(Emitter *e, Plan *plan, Node *node, Node *lowest) {
+    Graph *graph = e->graph;
+    for (const Stream *stream = plan->streams; stream < plan->streams + plan->body.stream_count; stream++) {
+        Node *start = stream->start ? stream->start : constant_int(graph, 0);
+        node_add_input(graph, node, stream->array);
+        node_add_input(graph, node, stream->is_single ? start : emit_binary(e, IR_ADD, lowest, start));
+    }
+    for (uint32_t i = 0; i < plan->body.step_count; i++) {
+        VectorStep *step = &plan->body.steps[i];
+        Node *scalar = plan->step_nodes[i];
+        if (step->op == IR_PHI)
+            scalar = total_starts_at_zero(plan) ? constant_of(graph, scalar->type, 0) : scalar->inputs[0];
+        else if (step->op != IR_PARAMETER)
+            continue;
+        if (step->is_single)
+            scalar = emit_binary(e, IR_AND, scalar, constant_int(graph, step->type == TYPE_LONG ? 63 : 31));
+        step->a = (uint8_t)node->input_count;
+        node_add_input(graph, node, scalar);
+    }
+}
+
+// The trips are independent, so those of a loop that counts down are done upwards too.
+static void emit_vector_loop(Emitter *e, Plan *plan) {
+    Graph *graph = e->graph;
+    Node *counter = plan->simple.counter, *first = counter->inputs[0];
+    bool rises = plan->simple.step > 0;
+    Node *low = rises ? first : plan->simple.limit, *high = rises ? plan->simple.limit : first;
+    Node *trips =
+        emit_select(e, comparison(COND_LESS, low, high), emit_binary(e, IR_SUB, high, low), constant_int(graph, 0));
+    trips = safe_trips(e, plan, emit_binary(e, IR_AND, trips, constant_int(graph, -(int32_t)plan->body.lanes)));
+    if (node_is_constant(trips, 0))
+        return;
+    counter->inputs[0] = emit_binary(e, rises ? IR_ADD : IR_SUB, first, trips);
+    Node *node = NODE(graph, IR_VECTOR_LOOP, plan->total ? plan->total->type : VALUE_NONE, trips);
+    add_inputs(e, plan, node, rises ? first : emit_add_constant(e, counter->inputs[0], 1));
+    node->call.vector_loop = arena_copy(graph->arena, &plan->body, sizeof plan->body);
+    block_append(e->block, node);
+    if (plan->total)
+        plan->total->inputs[0] =
+            total_starts_at_zero(plan) ? emit_binary(e, plan->body.reduction, plan->total->inputs[0], node) : node;
+}
+
+bool loop_vectorise(Graph *graph, const Loop *loop) {
+    static const BasicType int_lanes[] = {TYPE_BYTE, TYPE_SHORT, TYPE_INT};
+    SimpleLoop simple;
+    TRY(backend_supports(IR_VECTOR_LOOP) && induction_match_simple_loop(loop, MIN_TRIPS, &simple) &&
+        (simple.step == 1 || simple.step == -1));
+    for (uint32_t i = 0; i < COUNT_OF(int_lanes); i++) {
+        Plan plan = {loop, simple, .int_lane = int_lanes[i], .body = {.lanes = VECTOR_BYTES, .reduction = IR_PHI},
+                     .slots = 1};
         if (!make_plan(&plan))
             continue;
-        Block *preheader = loop_preheader(plan.loop);
+        Block *preheader = loop_preheader(loop);
         Node *jump = preheader->last;
         Emitter e;
         emitter_init(&e, graph, 0);
@@ -195,5 +295,7 @@ void loops_vectorise(Graph *graph) {
         node_remove(jump);
         emit_vector_loop(&e, &plan);
         block_append(preheader, jump);
+        return true;
     }
+    return false;
 }

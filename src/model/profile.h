@@ -23,6 +23,7 @@ typedef struct {
     uint16_t counts[2];        // with `others`, halved when one is about to overflow
     uint16_t others;
     bool saw_null;
+    bool is_borrowed; // it began in the run that made the base archive
 } TypeProfile;
 
 // Conditional branches. goto has no cell.

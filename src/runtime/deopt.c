@@ -4,6 +4,7 @@
 #include "runtime/deopt.h"
 
 #include "base/log.h"
+#include "classfile/frame_map.h"
 #include "classfile/opcodes.h"
 #include "code/compiled_code.h"
 #include "runtime/monitor.h"
@@ -36,6 +37,7 @@ typedef struct {
     Class *cls;
     VirtualFieldValue *fields;
     Handle object;
+    bool is_dropped; // nothing that will run can reach it
 } Materialized;
 
 typedef struct {
@@ -147,17 +149,64 @@ static void finish_call(const Deopt *deopt, Value result) {
     frame->pc += opcode_info[method_code_info(frame->method).bytecode[frame_bci(frame)]].length;
 }
 
-static Object *object_named(const Deopt *deopt, Recovered name) {
+static Materialized *find_object(const Deopt *deopt, Recovered name) {
     for (uint32_t i = 0; i < deopt->object_count; i++)
         if (deopt->objects[i].header.name == name.value.bits)
-            return deref(deopt->objects[i].object);
+            return &deopt->objects[i];
     FATAL("a frame state names an unknown virtual object");
+}
+
+static Object *object_named(const Deopt *deopt, Recovered name) { return deref(find_object(deopt, name)->object); }
+
+static void keep_object(const Deopt *deopt, Recovered value) {
+    Materialized *object = value.is_virtual ? find_object(deopt, value) : NULL;
+    if (!object || !object->is_dropped)
+        return;
+    object->is_dropped = false;
+    for (uint32_t i = 0; i < object->header.field_count; i++)
+        keep_object(deopt, object->fields[i].content);
+}
+
+static void keep_what_handlers_read(const Deopt *deopt, Scope *scope) {
+    CodeInfo code = method_code_info(scope->method);
+    uint32_t count = scope->header.local_count + scope->header.stack_count;
+    bool *is_read = ARENA_ARRAY(deopt->arena, bool, count);
+    MethodFlow *flow = NULL;
+    for (uint32_t i = 0; i < code.handler_count; i++) {
+        Handler handler = code_handler(&code, i);
+        if (scope->header.bci < handler.start || scope->header.bci >= handler.end)
+            continue;
+        flow = flow ? flow : method_flow_analyse(deopt->arena, scope->method->pool->file, scope->method->info);
+        const uint8_t *kinds = method_flow_map(flow, handler.handler).locals;
+        for (uint32_t slot = 0; slot < scope->header.local_count; slot++)
+            is_read[slot] |= kinds[slot] != SLOT_DEAD;
+    }
+    for (uint32_t i = 0; i < count + scope->header.lock_count; i++) {
+        if (i < count && !is_read[i])
+            scope->values[i] = (Recovered){0};
+        keep_object(deopt, scope->values[i]);
+    }
+}
+
+// With an exception pending, the frames go on only in their handlers. If it is an OutOfMemoryError, what those don't
+// read is often what has filled the heap, and would leave no room for the objects that they do.
+static void drop_what_throwing_loses(const Deopt *deopt) {
+    for (uint32_t i = 0; i < deopt->object_count; i++)
+        deopt->objects[i].is_dropped = true;
+    for (Scope *scope = deopt->outermost; scope; scope = scope->callee)
+        keep_what_handlers_read(deopt, scope);
+    for (const Materialized *object = deopt->objects; object < deopt->objects + deopt->object_count; object++)
+        for (uint32_t i = 0; object->is_dropped && i < object->header.field_count; i++)
+            if (object->fields[i].reference.slot)
+                handle_set(object->fields[i].reference, NULL);
 }
 
 static bool allocate_objects(Deopt *deopt) {
     Thread *t = deopt->thread;
     Handle exception = handle_new(t, exception_take(t));
     for (Materialized *object = deopt->objects; object < deopt->objects + deopt->object_count; object++) {
+        if (object->is_dropped)
+            continue;
         Class *cls = object->cls;
         Object *made = class_is_array(cls) ? array_new(t, cls, object->header.length) : object_new(t, cls);
         TRY(made);
@@ -169,8 +218,8 @@ static bool allocate_objects(Deopt *deopt) {
 
 static void fill_objects(const Deopt *deopt) {
     for (const Materialized *object = deopt->objects; object < deopt->objects + deopt->object_count; object++) {
-        for (const VirtualFieldValue *field = object->fields; field < object->fields + object->header.field_count;
-             field++) {
+        for (const VirtualFieldValue *field = object->fields;
+             !object->is_dropped && field < object->fields + object->header.field_count; field++) {
             Value value = field->content.value;
             if (field->type == TYPE_REFERENCE)
                 value = object_value(field->content.is_virtual ? object_named(deopt, field->content)
@@ -236,6 +285,8 @@ Transfer deoptimize(Thread *t, Value result) {
     else if (exception_is_pending(t) && site->deoptimizes_on_throw)
         blame(&deopt, DEOPT_EXCEPTION);
 
+    if (exception_is_pending(t) && deopt.object_count)
+        drop_what_throwing_loses(&deopt);
     write_frames(&deopt);
     if (deopt.innermost->header.in_call && !exception_is_pending(t))
         finish_call(&deopt, result);

@@ -167,14 +167,37 @@ void asm_unary(Assembler *a, X64Opcode opcode, Width width, Operand operand) {
     encode(a, encodings[opcode], width, encodings[opcode].extension, operand, 0);
 }
 
+static uint32_t prefix_bits(VexOpcode encoding) {
+    return encoding.prefix == 0x66 ? 1 : encoding.prefix == 0xf3 ? 2 : encoding.prefix == 0xf2 ? 3 : 0;
+}
+
+void asm_evex_vector(Assembler *a, VexOpcode encoding, Width width, Register reg, Register extra, Operand operand) {
+    enum { LOW_REGISTER = 0x10, FIXED = 4, WHOLE_AND_UNMASKED = 0x48, LONG_DISPLACEMENT_AND_INDEX = 0x84 };
+    uint32_t bits = extension_bits(width, reg, operand);
+    make_room(a, LONGEST_INSTRUCTION);
+    put(a, 0x62);
+    put(a, (~bits & 7) << 5 | LOW_REGISTER | encoding.map);
+    put(a, (bits & 8) << 4 | (~extra & 15) << 3 | FIXED | prefix_bits(encoding));
+    put(a, WHOLE_AND_UNMASKED);
+    put(a, encoding.opcode);
+    if (operand.kind == OPERAND_REGISTER) {
+        put_operands(a, reg, operand, 0);
+        return;
+    }
+    // A short displacement would be scaled, by a size that depends on the instruction.
+    put(a, LONG_DISPLACEMENT_AND_INDEX | (reg & 7) << 3);
+    put(a, (uint32_t)operand.log2_scale << 6 | (operand.index == NO_REGISTER ? RSP : operand.index & 7U) << 3 |
+               (operand.base & 7U));
+    put_number(a, operand.displacement, sizeof(int32_t));
+}
+
 void asm_vex_vector(Assembler *a, VexOpcode encoding, Width width, bool is_wide, Register reg, Register extra,
                     Operand operand) {
     uint32_t bits = extension_bits(width, reg, operand);
-    uint32_t prefix = encoding.prefix == 0x66 ? 1 : encoding.prefix == 0xf3 ? 2 : encoding.prefix == 0xf2 ? 3 : 0;
     make_room(a, LONGEST_INSTRUCTION);
     put(a, 0xc4);
     put(a, (~bits & 7) << 5 | encoding.map);
-    put(a, (bits & 8) << 4 | (~extra & 15) << 3 | is_wide << 2 | prefix);
+    put(a, (bits & 8) << 4 | (~extra & 15) << 3 | is_wide << 2 | prefix_bits(encoding));
     put(a, encoding.opcode);
     put_operands(a, reg, operand, 0);
 }

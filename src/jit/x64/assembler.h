@@ -86,6 +86,8 @@ typedef struct {
 } VexOpcode;
 void asm_vex_vector(Assembler *a, VexOpcode encoding, Width width, bool is_wide, Register reg, Register extra,
                     Operand operand);
+// The same on 64 bytes, with an EVEX prefix and no mask. A memory operand has a base register.
+void asm_evex_vector(Assembler *a, VexOpcode encoding, Width width, Register reg, Register extra, Operand operand);
 // Ends code that used 32-byte registers.
 void asm_clear_upper_lanes(Assembler *a);
 // For ADD to CMP in the table.

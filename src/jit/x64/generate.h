@@ -132,7 +132,7 @@ InstructionEmitter x64_if, x64_guard, x64_select, x64_switch, x64_deoptimize;
 // memory.c
 InstructionEmitter x64_global, x64_address_of, x64_load, x64_store, x64_atomic, x64_fence, x64_class_lookup, x64_new,
     x64_monitor_enter, x64_monitor_exit, x64_poll;
-// vector_loop.c. The inputs are in place, and any result is left in SCRATCH.
+// vector_loop.c. The inputs are in place, and any result is left where a call leaves its own.
 void x64_vector_loop(Assembler *a, const Node *node);
 // calls.c
 InstructionEmitter x64_call, x64_parameter, x64_loop_local, x64_catch, x64_return, x64_unwind;

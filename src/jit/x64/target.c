@@ -17,6 +17,8 @@ static void find_features(void) {
                              .has_avx2 = CPU_FEATURE_ACTIVE(AVX2),
                              .has_fma = CPU_FEATURE_ACTIVE(FMA),
                              .has_adx = CPU_FEATURE_ACTIVE(ADX) && CPU_FEATURE_ACTIVE(BMI2),
+                             .has_avx512 = CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512BW) &&
+                                           CPU_FEATURE_ACTIVE(AVX512DQ) && CPU_FEATURE_ACTIVE(AVX512_VBMI2),
                              .has_wide_carryless = CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(VPCLMULQDQ),
                              .has_aes = has_sse42 && CPU_FEATURE_ACTIVE(AES),
                              .has_carryless = has_sse42 && CPU_FEATURE_ACTIVE(PCLMULQDQ),

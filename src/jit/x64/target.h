@@ -29,6 +29,7 @@ extern const Register argument_registers[REGISTER_ARGUMENT_SLOTS];
 typedef struct {
     bool has_sse41, has_popcnt, has_lzcnt, has_bmi1, has_bmi2, has_avx2;
     bool has_fma, has_adx;
+    bool has_avx512;                      // with byte and float operations, on a CPU that it doesn't slow down
     bool has_wide_carryless;              // on 64 bytes
     bool has_aes, has_carryless, has_sha; // each with SSE 4.2
 } CpuFeatures;

@@ -39,6 +39,47 @@ public class Vectors {
         for (int i = from; i < to; i++) floats[i] = floats[i] / (float) scale - 0.25f;
     }
 
+    static Object totals(int[] a, long[] c, byte[] bytes, char[] chars, double[] doubles, float[] floats, int from, int to) {
+        int most = -5, count = 2, bits = 9, narrow = 0, mixed = 1;
+        long wide = 3, least = 7, both = -1, prefix = 0;
+        double top = -0.0;
+        float bottom = 1;
+        for (int i = from; i <= to; i++) most = Math.max(most, a[i]);
+        for (int i = to; i >= from; i--) if (a[i] >= 0) count -= bytes[i];
+        for (int i = to; i > from; i--) bits ^= (short) a[i] + chars[i - 1];
+        for (int i = from; i < to; i++) wide += a[i] * c[i] - (bytes[i] & 255);
+        for (int i = from; i < to; i++) least = Math.min(c[i], least);
+        for (int i = from; i < to; i++) both &= c[i] | -2;
+        for (int i = from; i < to; i++) narrow += (byte) (chars[i] >> 3) == 7 ? 1 : Math.abs(a[i]);
+        for (int i = from; i < to; i++) top = Math.max(top, doubles[i]);
+        for (int i = from; i < to; i++) bottom = Math.min(bottom, (float) doubles[i] * floats[i]);
+        // Order matters in these, which are only unrolled.
+        for (int i = from; i < to; i++) mixed = (mixed ^ a[i]) + 1;
+        for (int i = from; i < to; i++) mixed = a[i] - mixed;
+        for (int i = from; i < to; i++) c[i] = prefix += c[i];
+        for (int i = to, x = 1, y = 2; i > from; i -= 2) {
+            int old = x;
+            x = y;
+            y = old;
+            a[i] += a[i - 1] * x;
+        }
+        return List.of(most, count, bits, narrow, mixed, wide, least, both, prefix, top, bottom);
+    }
+
+    static void mixedWidths(int[] a, int[] b, long[] c, byte[] bytes, char[] chars, double[] doubles, float[] floats, int from, int to) {
+        for (int i = from; i < to; i++) chars[i] += bytes[i] & 255;
+        for (int i = from; i < to; i++) chars[i] = (char) (chars[i] * 5 >> 2);
+        for (int i = to; i >= from; i--) bytes[i] ^= (byte) (a[i] >>> 9);
+        for (int i = from; i < to; i++) a[i] -= b[to / 2] * -b[i];
+        for (int i = from; i < to; i++) {
+            c[i] = c[i] * 0x9e3779b97f4a7c15L + a[i];
+            bytes[i] += 3;
+            chars[i] >>= 1;
+        }
+        for (int i = from; i < to; i++) floats[i] = Math.min(Math.fma(a[i], 1e-9f, (float) doubles[i]), -Math.abs(floats[i]) + 1);
+        for (int i = from; i < to; i++) doubles[i] = Math.fma(doubles[i], a[i], floats[i]);
+    }
+
     public static void main(String[] args) {
         Random random = new Random(1);
         int size = 150;
@@ -55,9 +96,14 @@ public class Vectors {
             ints(a, round % 5 == 0 ? a : b, from, to, value);
             narrow(bytes, chars, from, to, value | 1);
             reals(doubles, floats, from, to, value + 1.5);
+            double[] edges = random.doubles(size, -1, 1).map(x -> round % 3 == 0 ? x * 0 : x).toArray();
+            edges[random.nextInt(size)] = round % 4 == 0 ? Double.NaN : -1;
+            Arrays.fill(floats, 0, from + 9, round);
+            Object totals = totals(a, c, bytes, chars, edges, floats, from, to);
+            mixedWidths(a, round % 3 == 0 ? a : b, c, bytes, chars, doubles, floats, from, to);
             byte[] other = bytes.clone();
             other[to] += round % 2;
-            return List.of(longs(c, round % 7 == 0 ? c : d, from, to, value), sum(a, b, from, to), Arrays.hashCode(a), Arrays.hashCode(c),
+            return List.of(totals, longs(c, round % 7 == 0 ? c : d, from, to, value), sum(a, b, from, to), Arrays.hashCode(a), Arrays.hashCode(c),
                            Arrays.hashCode(bytes), Arrays.hashCode(chars), Arrays.hashCode(doubles), Arrays.hashCode(floats),
                            Arrays.mismatch(bytes, from, size, other, from, size), Arrays.compare(a, b));
         });
