@@ -40,3 +40,14 @@ class CommandCase(unittest.TestCase):
     def assert_refused(self, result: subprocess.CompletedProcess[str], message: str, status: int = 1) -> None:
         self.assertEqual((result.returncode, result.stdout), (status, ""), result.stderr)
         self.assertIn(message, result.stderr.splitlines()[0])
+
+
+class ReportCase(CommandCase):
+    """For tests that run Report.java, which is compiled once into the folder `classes`."""
+
+    classes: str
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.classes = cls.enterClassContext(tempfile.TemporaryDirectory())
+        subprocess.check_call([JDK / "bin/javac", "-d", cls.classes, HERE / "Report.java"])

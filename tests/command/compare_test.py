@@ -1,21 +1,12 @@
 """`tamp compare`."""
 
 import re
-import subprocess
-import tempfile
 import unittest
 
-from command_case import HERE, JDK, TAMP, CommandCase
+from command_case import JDK, TAMP, ReportCase
 
 
-class CompareTest(CommandCase):
-    classes: str
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.classes = cls.enterClassContext(tempfile.TemporaryDirectory())
-        subprocess.check_call([JDK / "bin/javac", "-d", cls.classes, HERE / "Report.java"])
-
+class CompareTest(ReportCase):
     def setUp(self) -> None:
         super().setUp()
         self.environment |= {"TMPDIR": str(self.scratch), "CLASSPATH": self.classes}

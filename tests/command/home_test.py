@@ -91,8 +91,10 @@ class HomeTest(CommandCase):
 
     def test_jshell_needs_no_debugger(self) -> None:
         (self.scratch / "script").write_text('System.out.println(System.getProperty("java.vm.name"))\n/exit\n')
-        for given in [[], ["--execution", "local"]]:
-            self.assertRegex(self.output("jshell", "-J-Djava.util.prefs.userRoot=.", *given, "script"), "^Tamp ")
+        for given in ["", "--execution local"]:
+            self.assertRegex(
+                self.output("jshell", "-J-Djava.util.prefs.userRoot=.", *given.split(), "script"), "^Tamp "
+            )
 
     def test_racing_commands_all_see_a_whole_home(self) -> None:
         check = 'cd "$JAVA_HOME" && test -x bin/javac -a -e lib/modules && pwd'

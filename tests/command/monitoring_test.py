@@ -163,6 +163,19 @@ class MonitoringTest(CommandCase):
             crash.stderr, r"(?s)Native frames:.* native_call\+.*at Faults.crash\(Faults.java:\d+\).*\"main\""
         )
 
+    def test_agents_change_archived_classes_and_code(self) -> None:
+        del self.environment["TAMP_ARCHIVE_DIR"]
+        self.compile("Rewriter.java")
+        (self.scratch / "manifest").write_text("Premain-Class: Rewriter\nCan-Retransform-Classes: true\n")
+        self.output("jar", "cfm", "agent.jar", "manifest", "Rewriter.class", "Rewriter$Word.class")
+        java, program = ["java", "-Xbatch"], ["-cp", "agent.jar", "Rewriter"]
+        self.assertEqual(self.output(*java, "-XX:ArchiveClassesAtExit=top", *program), "before Optional.empty")
+        java += ["-Xshare:on", "-XX:SharedArchiveFile=top", "-Xlog:class+load:file=loaded"]
+        self.assertEqual(self.output(*java, "-javaagent:agent.jar=loading", *program), "after! Optional.empty")
+        later = self.output(*java, "-javaagent:agent.jar=later", *program)
+        self.assertEqual(later, "before Optional.empty\nafter! Optional.EMPTY")
+        self.assertIn("Rewriter$Word source: shared objects file (top)", (self.scratch / "loaded").read_text())
+
     def test_agents_that_cannot_load(self) -> None:
         library = self.scratch / "libgreedy.so"
         subprocess.run(["cc", "-shared", "-fPIC", *JNI_INCLUDES, "-o", library, SOURCES / "greedy_agent.c"], check=True)

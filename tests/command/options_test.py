@@ -3,21 +3,12 @@
 import re
 import resource
 import signal
-import subprocess
-import tempfile
 import unittest
 
-from command_case import HERE, JDK, CommandCase
+from command_case import HERE, ReportCase
 
 
-class OptionsTest(CommandCase):
-    classes: str
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.classes = cls.enterClassContext(tempfile.TemporaryDirectory())
-        subprocess.check_call([JDK / "bin/javac", "-d", cls.classes, HERE / "Report.java"])
-
+class OptionsTest(ReportCase):
     def report(self, flags: str, questions: str, **variables: str) -> list[str]:
         command = ["java", *flags.split(), "-cp", self.classes, "Report", *questions.split()]
         return self.output(*command, **variables).splitlines()
