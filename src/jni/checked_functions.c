@@ -129,17 +129,17 @@ static void end_list(va_list **list) { va_end(**list); }
 
 #define SPREAD(...) __VA_ARGS__
 // The three forms of one call. `cls` is the expression that checks the leading parameters and gives the class.
-#define DEFINE_FORMS(Result, name, parameters, arguments, manner, is_static, cls)                                \
-    AS_FUNCTION(Result, name##A, (SPREAD parameters, jmethodID id, const jvalue *array),                         \
-                (SPREAD arguments, id, array), manner, jni_check_invocation(t, cls, id, is_static, array, NULL)) \
-    AS_FUNCTION(Result, name##V, (SPREAD parameters, jmethodID id, va_list list), (SPREAD arguments, id, list),  \
-                manner, jni_check_invocation(t, cls, id, is_static, NULL, list))                                 \
-    static Result JNICALL checked_##name(JNIEnv *env, SPREAD parameters, jmethodID id, ...) {                    \
-        va_list list;                                                                                            \
-        va_start(list, id);                                                                                      \
-        ON_SCOPE_EXIT(end_list) va_list *started = &list;                                                        \
-        CHECK_CALL(name, manner, jni_check_invocation(t, cls, id, is_static, NULL, *started))                    \
-        return jni_plain.named.name##V(env, SPREAD arguments, id, list);                                         \
+#define DEFINE_FORMS(Result, name, parameters, arguments, manner, is_static, cls)                               \
+    AS_FUNCTION(Result, name##A, (SPREAD parameters, jmethodID id, const jvalue *array),                        \
+                (SPREAD arguments, id, array), manner, jni_check_invocation(t, cls, id, is_static, array))      \
+    AS_FUNCTION(Result, name##V, (SPREAD parameters, jmethodID id, va_list list), (SPREAD arguments, id, list), \
+                manner, jni_check_variadic_invocation(t, cls, id, is_static, list))                             \
+    static Result JNICALL checked_##name(JNIEnv *env, SPREAD parameters, jmethodID id, ...) {                   \
+        va_list list;                                                                                           \
+        va_start(list, id);                                                                                     \
+        ON_SCOPE_EXIT(end_list) va_list *started = &list;                                                       \
+        CHECK_CALL(name, manner, jni_check_variadic_invocation(t, cls, id, is_static, *started))                \
+        return jni_plain.named.name##V(env, SPREAD arguments, id, list);                                        \
     }
 #define DEFINE_CALLS(Name, Result, ...)                                                                        \
     DEFINE_FORMS(Result, Call##Name##Method, (jobject object), (object), JNI_RUNS_JAVA, false,                 \

@@ -207,20 +207,24 @@ const Method *jni_check_method(const Thread *t, const Class *cls, jmethodID id) 
     return (const Method *)id;
 }
 
-void jni_check_invocation(const Thread *t, const Class *cls, jmethodID id, bool is_static, const jvalue *array,
-                          va_list list) {
+static void check_invocation(const Thread *t, const Class *cls, jmethodID id, bool is_static, NativeArguments source) {
     const Method *method = jni_check_method(t, cls, id);
     if (method_is_static(method) != is_static)
         jni_fail(t, "%s method ID passed to JNI call", is_static ? "Non-static" : "Static");
-    va_list copy;
-    if (list)
-        va_copy(copy, list);
-    NativeArguments source = {array, list ? &copy : NULL};
     for (Parameters p = parameters_of(symbol_text(method->descriptor)); parameters_next(&p);) {
         jvalue argument = jni_next_argument(&source, p.type);
         if (p.type == TYPE_REFERENCE)
             jni_check_reference(t, argument.l);
     }
-    if (list)
-        va_end(copy);
+}
+
+void jni_check_invocation(const Thread *t, const Class *cls, jmethodID id, bool is_static, const jvalue *array) {
+    check_invocation(t, cls, id, is_static, (NativeArguments){array, NULL});
+}
+
+void jni_check_variadic_invocation(const Thread *t, const Class *cls, jmethodID id, bool is_static, va_list list) {
+    va_list copy;
+    va_copy(copy, list);
+    check_invocation(t, cls, id, is_static, (NativeArguments){NULL, &copy});
+    va_end(copy);
 }

@@ -57,6 +57,6 @@ void jni_check_field(const Thread *t, jobject object, jfieldID id, BasicType typ
 void jni_check_static_field(const Thread *t, jclass mirror, jfieldID id, BasicType type);
 // That the class has or inherits the method.
 const Method *jni_check_method(const Thread *t, const Class *cls, jmethodID id);
-// Makes the checks of a call with these arguments, of which one form is NULL.
-void jni_check_invocation(const Thread *t, const Class *cls, jmethodID id, bool is_static, const jvalue *array,
-                          va_list list);
+// These two make the checks of a call with these arguments.
+void jni_check_invocation(const Thread *t, const Class *cls, jmethodID id, bool is_static, const jvalue *array);
+void jni_check_variadic_invocation(const Thread *t, const Class *cls, jmethodID id, bool is_static, va_list list);
