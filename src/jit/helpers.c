@@ -2,9 +2,11 @@
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "model/library.h"
+#include "os/fault.h"
 #include "runtime/linking.h"
 #include "runtime/objects.h"
 #include "runtime/throw.h"
+#include "threads/safepoint.h"
 #include <math.h>
 
 void helper_throw(Thread *t, Ref exception) { throw_object(t, ref_object(exception)); }
@@ -90,18 +92,39 @@ int32_t helper_bytes_equal(Ref a, Ref b, int32_t length) {
     return first_difference(bytes_of(a), bytes_of(b), (size_t)length) >= (size_t)length;
 }
 
-int32_t helper_mismatch(Ref a, int64_t a_offset, Ref b, int64_t b_offset, int32_t count, int32_t log2_size) {
+typedef struct {
+    const uint8_t *x, *y;
+    size_t size, equal_bytes;
+} Ranges;
+
+static ALWAYS_INLINE void compare_ranges(void *context) {
     enum { STRIDE = 256 };
-    const uint8_t *x = (const uint8_t *)((uintptr_t)ref_object(a) + (uintptr_t)a_offset);
-    const uint8_t *y = (const uint8_t *)((uintptr_t)ref_object(b) + (uintptr_t)b_offset);
-    size_t size = (size_t)count << log2_size;
-    size_t at = 0;
+    Ranges *ranges = context;
+    const uint8_t *x = ranges->x, *y = ranges->y;
+    size_t size = ranges->size, at = 0;
     while (size - at >= STRIDE && memcmp(x + at, y + at, STRIDE) == 0)
         at += STRIDE;
     at += first_difference(x + at, y + at, align_down(size - at, sizeof(uint64_t)));
     while (at < size && x[at] == y[at])
         at++;
-    return at < size ? (int32_t)(at >> log2_size) : -1;
+    ranges->equal_bytes = at;
+}
+
+// Memory outside the heap may belong to a mapped file that has been cut short.
+static NO_INLINE size_t compare_outside_heap(Ranges ranges) {
+    if (!os_access_guarded(compare_ranges, &ranges))
+        thread_note_memory_fault(current_thread);
+    return ranges.equal_bytes;
+}
+
+int32_t helper_mismatch(Ref a, int64_t a_offset, Ref b, int64_t b_offset, int32_t count, int32_t log2_size) {
+    Ranges ranges = {(const uint8_t *)((uintptr_t)ref_object(a) + (uintptr_t)a_offset),
+                     (const uint8_t *)((uintptr_t)ref_object(b) + (uintptr_t)b_offset), (size_t)count << log2_size};
+    if (a.bits && b.bits)
+        compare_ranges(&ranges);
+    else
+        ranges.equal_bytes = compare_outside_heap(ranges);
+    return ranges.equal_bytes < ranges.size ? (int32_t)(ranges.equal_bytes >> log2_size) : -1;
 }
 
 int32_t helper_compare_latin1(Ref a, Ref b) {

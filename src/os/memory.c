@@ -20,9 +20,9 @@ void *os_reserve(size_t bytes) { return map_zeros(0, bytes, 0); }
 static size_t address_space_limit = SIZE_MAX;
 
 __attribute__((constructor)) static void read_address_space_limit(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0)
-        address_space_limit = limit.rlim_cur;
+    struct rlimit total, writable;
+    if (getrlimit(RLIMIT_AS, &total) == 0 && getrlimit(RLIMIT_DATA, &writable) == 0)
+        address_space_limit = MIN(total.rlim_cur, writable.rlim_cur);
 }
 
 size_t os_reservation_size(size_t bytes, size_t parts) {

@@ -9,8 +9,8 @@
 size_t os_page_size(void);
 // Readable, writable, zeroed memory that costs nothing until it is touched. NULL if there is none.
 void *os_reserve(size_t bytes);
-// How much to reserve for something that is seldom filled: `bytes`, or under `ulimit -v` one part in `parts` of that
-// limit, if it is less. Then the result is a multiple of 64 KB.
+// How much to reserve for something that is seldom filled: `bytes`, or under `ulimit -v` or `-d` one part in `parts` of
+// that limit, if it is less. Then the result is a multiple of 64 KB.
 size_t os_reservation_size(size_t bytes, size_t parts);
 // As os_reserve, at the highest free multiple of 2 MB where the range ends at or below `limit`.
 void *os_reserve_below(uintptr_t limit, size_t bytes);

@@ -10,7 +10,7 @@
 _Static_assert(sizeof(TraceFrame) == sizeof(int64_t), "a frame is one element of a long[]");
 
 // Most traces fit on the C stack.
-enum { SMALL_TRACE = 128 };
+enum { SMALL_TRACE = 128, RESERVED_TRACE = 32 };
 
 static TraceFrame frame_of(const MethodWalk *walk) {
     return (TraceFrame){.method = meta_pointer(walk->method), .bci = (uint16_t)walk->bci};
@@ -76,6 +76,28 @@ bool backtrace_fill(Thread *t, Handle throwable) {
     heap_store(deref(throwable), offsets.throwable_backtrace, backtrace);
     OBJECT_FIELD(int32_t, deref(throwable), offsets.throwable_depth) = (int32_t)frames.count;
     return true;
+}
+
+bool backtrace_reserve(Thread *t, Handle throwable) {
+    Object *keeper = array_new(t, library.arrays[TYPE_REFERENCE], 1 + RESERVED_TRACE);
+    TRY(keeper);
+    heap_store(deref(throwable), offsets.throwable_backtrace, keeper);
+    const Object *record = array_new(t, library.arrays[TYPE_LONG], RESERVED_TRACE);
+    heap_store_element(heap_load(deref(throwable), offsets.throwable_backtrace), 0, record);
+    return record;
+}
+
+void backtrace_fill_reserved(const Thread *t, Object *throwable) {
+    Object *keeper = heap_load(throwable, offsets.throwable_backtrace);
+    TraceFrame *frames = ARRAY_DATA(TraceFrame, heap_load_element(keeper, 0));
+    int32_t count = 0, limit = (int32_t)MIN(RESERVED_TRACE, options_trace_depth());
+    for (MethodWalk walk = method_walk(t); count < limit && method_walk_next(&walk);) {
+        if (method_is_hidden(walk.method))
+            continue;
+        frames[count++] = frame_of(&walk);
+        heap_store_element(keeper, count, class_mirror(walk.method->holder));
+    }
+    OBJECT_FIELD(int32_t, throwable, offsets.throwable_depth) = count;
 }
 
 bool backtrace_frame(const Object *source, int32_t number, TraceFrame *frame) {

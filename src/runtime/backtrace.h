@@ -20,6 +20,9 @@ static inline bool method_is_hidden(const Method *method) {
 // Records the thread's frames in the throwable, leaving out fillInStackTrace, its own constructors and hidden frames.
 // Runs no Java code. False if the heap is full, with OutOfMemoryError pending.
 MUST_CHECK bool backtrace_fill(Thread *t, Handle throwable);
+// The same in two steps, for a full heap: the first allocates room for the top frames, and the second never polls.
+MUST_CHECK bool backtrace_reserve(Thread *t, Handle throwable);
+void backtrace_fill_reserved(const Thread *t, Object *throwable);
 // A frame of a throwable or of its record, counting from the top. False if there are no more. Never polls.
 bool backtrace_frame(const Object *source, int32_t number, TraceFrame *frame);
 // The first recorded frame. False if there is none, or if a hidden one was above it. Never polls.

@@ -18,7 +18,8 @@
 enum { MAX_THROW_DEPTH = 32 };
 
 static Class *classes[THROWABLE_COUNT];
-static Handle spare_out_of_memory;
+// For when the heap is full. The first few errors each tell where they were thrown, and the rest are one that doesn't.
+static Handle spare_out_of_memory, traced_out_of_memory[4];
 
 Class *throwable_class(Thread *t, ThrowableKind kind) {
 #define AS_NAME(id, name) name,
@@ -121,6 +122,17 @@ bool throw_stack_overflow(Thread *t) {
 
 void (*_Atomic out_of_memory_action)(Thread *t, const char *what);
 
+static Object *take_spare_error(const Thread *t) {
+    static atomic_size_t taken;
+    size_t number = taken++;
+    if (number >= COUNT_OF(traced_out_of_memory))
+        return deref(spare_out_of_memory);
+    Object *error = deref(traced_out_of_memory[number]);
+    global_handle_free(traced_out_of_memory[number]);
+    backtrace_fill_reserved(t, error);
+    return error;
+}
+
 bool throw_out_of_memory(Thread *t, const char *what) {
     static _Thread_local bool is_making_one;
     if (!spare_out_of_memory.slot)
@@ -136,7 +148,7 @@ bool throw_out_of_memory(Thread *t, const char *what) {
         error = make_error(t, OUT_OF_MEMORY_ERROR, what, true);
         is_making_one = false;
     }
-    return throw_object(t, error ? error : deref(spare_out_of_memory));
+    return throw_object(t, error ? error : is_making_one ? deref(spare_out_of_memory) : take_spare_error(t));
 }
 
 bool throw_setup(Thread *t) {
@@ -144,6 +156,10 @@ bool throw_setup(Thread *t) {
     for (size_t i = 0; i < COUNT_OF(needed); i++) {
         Class *cls = throwable_class(t, needed[i]);
         TRY(cls && class_initialize(t, cls));
+    }
+    for (Handle *error = traced_out_of_memory; error < traced_out_of_memory + COUNT_OF(traced_out_of_memory); error++) {
+        *error = global_handle_new(GLOBAL_STRONG, make_error(t, OUT_OF_MEMORY_ERROR, "Java heap space", false));
+        TRY(deref(*error) && backtrace_reserve(t, *error));
     }
     Object *spare = make_error(t, OUT_OF_MEMORY_ERROR, "Java heap space", false);
     TRY(spare);

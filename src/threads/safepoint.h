@@ -5,6 +5,11 @@
 
 static inline bool thread_must_poll(const Thread *t) { return LOAD_RELAXED(t->stack_limit) == UINTPTR_MAX; }
 // An exception that the thread has to throw as soon as it can. Until then it is asked to poll.
+// For the thread itself, when compiled code has touched the lost part of a mapped file. It throws at its next poll.
+static inline void thread_note_memory_fault(Thread *t) {
+    t->has_memory_fault = true;
+    STORE_RELAXED(t->stack_limit, UINTPTR_MAX);
+}
 static inline bool thread_owes_exception(const Thread *t) { return t->stop_exception.bits || t->has_memory_fault; }
 // Waits out a safepoint or handshake, and restores stack_limit.
 void thread_poll_slow(Thread *t);

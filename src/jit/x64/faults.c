@@ -2,6 +2,7 @@
 #include "code/compiled_code.h"
 #include "jit/x64/target.h"
 #include "os/fault.h"
+#include "threads/safepoint.h"
 #include <signal.h>
 
 // A null check that faulted behaves as if it had called the stub, from one byte further on.
@@ -21,8 +22,7 @@ static bool skip_lost_access(Fault *fault) {
     if (instruction.loaded != NO_REGISTER)
         os_fault_clear_register(fault, instruction.loaded);
     fault->pc += instruction.length;
-    current_thread->has_memory_fault = true;
-    STORE_RELAXED(current_thread->stack_limit, UINTPTR_MAX);
+    thread_note_memory_fault(current_thread);
     return true;
 }
 

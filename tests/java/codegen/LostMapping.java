@@ -31,6 +31,10 @@ public class LostMapping {
             System.out.println(touch(at -> buffer.get(at)));
             System.out.println(touch(at -> (int) buffer.getDouble(at)));
             System.out.println(touch(at -> buffer.putShort(at, (short) 300).limit()));
+            System.out.println(touch(at -> buffer.get(at, new byte[40]).limit()));
+            // HotSpot's intrinsic for this has no guard.
+            boolean survives = System.getProperty("java.vm.name").startsWith("Tamp");
+            System.out.println(!survives ? "InternalError" : touch(at -> buffer.slice(0, 40 + at).mismatch(buffer.slice(0, 40 + at))));
         }
     }
 }

@@ -11,11 +11,13 @@ public class Exhaustion {
 
     static final AtomicInteger failures = new AtomicInteger();
 
+    static volatile OutOfMemoryError first;
+
     static void fill() {
         try {
             for (Link head = null; ; ) head = new Link(head);
         } catch (OutOfMemoryError expected) {
-            failures.incrementAndGet();
+            if (failures.incrementAndGet() == 1 && first == null) first = expected;
         }
     }
 
@@ -28,6 +30,7 @@ public class Exhaustion {
 
         fill();
         System.out.println("alone: " + failures.getAndSet(0) + ", last cached: " + cache.get(399).get());
+        System.out.println("thrown in: " + first.getStackTrace()[0].getMethodName());
 
         Object gate = new Object();
         Thread[] threads = new Thread[4];
