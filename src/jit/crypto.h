@@ -4,7 +4,7 @@
 
 #include "base/base.h"
 
-typedef enum { CRYPTO_AES, CRYPTO_CARRYLESS, CRYPTO_SHA } CryptoUnit;
+typedef enum { CRYPTO_AES, CRYPTO_CARRYLESS, CRYPTO_SHA, CRYPTO_VECTORS } CryptoUnit;
 bool crypto_has(CryptoUnit unit);
 
 enum { AES_BLOCK = 16, SHA_BLOCK = 64, MAX_AES_ROUNDS = 14 };
@@ -21,6 +21,9 @@ void crypto_aes_decrypt(AesKey key, const uint8_t *in, uint8_t *out);
 // Counter mode over whole blocks. The counter is one big-endian number, and is advanced.
 void crypto_aes_counter(AesKey key, uint8_t *counter, const uint8_t *in, uint8_t *out, size_t blocks);
 
+// Cipher block chaining. `chain` is the last block of cipher text, before and after. `out` is not just ahead of `in`.
+void crypto_aes_chain(AesKey key, bool decrypts, uint8_t *chain, const uint8_t *in, uint8_t *out, size_t blocks);
+
 // The state and the key are each two words, the more significant first.
 void crypto_ghash(uint64_t *state, const uint64_t *key, const uint8_t *data, size_t blocks);
 
@@ -30,3 +33,4 @@ void crypto_sha256(uint32_t *state, const uint8_t *block);
 // On the register's bits as they are, with no inversion before or after.
 typedef enum { CRC_32, CRC_32C } CrcKind;
 uint32_t crypto_crc(CrcKind kind, uint32_t crc, const uint8_t *data, size_t size);
+uint32_t crypto_adler(uint32_t sums, const uint8_t *data, size_t size);

@@ -85,6 +85,15 @@ static inline size_t first_difference(const uint8_t *a, const uint8_t *b, size_t
     return count;
 }
 
+// The same for any length, with the C library's help where that pays.
+static ALWAYS_INLINE size_t first_difference_of_many(const uint8_t *a, const uint8_t *b, size_t count) {
+    enum { STRIDE = 256 };
+    size_t at = 0;
+    while (UNLIKELY(count - at >= STRIDE) && memcmp(a + at, b + at, STRIDE) == 0)
+        at += STRIDE;
+    return at + first_difference(a + at, b + at, count - at);
+}
+
 int32_t helper_bytes_equal(Ref a, Ref b, int32_t length) {
     enum { WORTH_A_LIBRARY_CALL = 48 };
     if (length >= WORTH_A_LIBRARY_CALL)
@@ -98,13 +107,9 @@ typedef struct {
 } Ranges;
 
 static ALWAYS_INLINE void compare_ranges(void *context) {
-    enum { STRIDE = 256 };
     Ranges *ranges = context;
     const uint8_t *x = ranges->x, *y = ranges->y;
-    size_t size = ranges->size, at = 0;
-    while (size - at >= STRIDE && memcmp(x + at, y + at, STRIDE) == 0)
-        at += STRIDE;
-    at += first_difference(x + at, y + at, align_down(size - at, sizeof(uint64_t)));
+    size_t size = ranges->size, at = first_difference_of_many(x, y, align_down(size, sizeof(uint64_t)));
     while (at < size && x[at] == y[at])
         at++;
     ranges->equal_bytes = at;
@@ -127,17 +132,26 @@ int32_t helper_mismatch(Ref a, int64_t a_offset, Ref b, int64_t b_offset, int32_
     return ranges.equal_bytes < ranges.size ? (int32_t)(ranges.equal_bytes >> log2_size) : -1;
 }
 
-int32_t helper_compare_latin1(Ref a, Ref b) {
+static ALWAYS_INLINE int32_t character_at(const uint8_t *bytes, size_t at, bool is_wide) {
+    return is_wide ? ((const uint16_t *)bytes)[at] : bytes[at];
+}
+
+static ALWAYS_INLINE int32_t compare_strings(Ref a, Ref b, bool is_wide) {
     int32_t a_length = array_length(ref_object(a));
     int32_t b_length = array_length(ref_object(b));
     size_t common = (size_t)MIN(a_length, b_length);
-    size_t at = first_difference(bytes_of(a), bytes_of(b), common);
-    return at < common ? bytes_of(a)[at] - bytes_of(b)[at] : a_length - b_length;
+    size_t at = (is_wide ? first_difference_of_many : first_difference)(bytes_of(a), bytes_of(b), common);
+    if (at >= common)
+        return (a_length - b_length) >> is_wide;
+    return character_at(bytes_of(a), at >> is_wide, is_wide) - character_at(bytes_of(b), at >> is_wide, is_wide);
 }
+
+int32_t helper_compare_latin1(Ref a, Ref b) { return compare_strings(a, b, false); }
+int32_t helper_compare_utf16(Ref a, Ref b) { return compare_strings(a, b, true); }
 
 // Four characters at a time, so that only one multiplication in four waits for the last.
 static ALWAYS_INLINE int32_t hash_characters(const uint8_t *bytes, int32_t count, bool is_wide) {
-#define CHARACTER(at) (is_wide ? ((const uint16_t *)bytes)[at] : bytes[at])
+#define CHARACTER(at) ((uint32_t)character_at(bytes, (size_t)(at), is_wide))
     uint32_t hash = 0;
     int32_t at = 0;
     for (; count - at >= 4; at += 4)
@@ -158,16 +172,62 @@ int32_t helper_find_byte(Ref bytes, int32_t from, int32_t end, int32_t wanted) {
     return index_in(bytes, memchr(bytes_of(bytes) + from, wanted, (size_t)(end - from)));
 }
 
-int32_t helper_find_bytes(Ref bytes, int32_t from, int32_t end, Ref wanted, int32_t wanted_count) {
-    return index_in(bytes,
-                    memmem(bytes_of(bytes) + from, (size_t)(end - from), bytes_of(wanted), (size_t)wanted_count));
-}
-
 // The loops below go by blocks of this many elements, which the C compiler turns into vector instructions.
 enum { LANES = 16 };
 typedef uint8_t ByteBlock __attribute__((vector_size(LANES), aligned(1), may_alias));
 typedef uint16_t CharBlock __attribute__((vector_size(2 * LANES), aligned(1), may_alias));
 typedef uint64_t Word __attribute__((aligned(1), may_alias));
+
+// All ones in those characters, among the next LANES bytes, that equal the one given.
+static ALWAYS_INLINE ByteBlock matches(const uint8_t *text, int32_t character, bool is_wide) {
+    typedef uint16_t HalfBlock __attribute__((vector_size(LANES), aligned(1), may_alias));
+    return is_wide ? (ByteBlock)(*(const HalfBlock *)text == (uint16_t)character)
+                   : (ByteBlock)(*(const ByteBlock *)text == (uint8_t)character);
+}
+
+// Blocks in which no place has both the first and the last character are skipped.
+static ALWAYS_INLINE int32_t find_string(const uint8_t *text, int32_t from, int32_t end, bool is_wide,
+                                         const uint8_t *wanted, int32_t count, bool wanted_is_wide) {
+    typedef uint64_t WordBlock __attribute__((vector_size(LANES)));
+    int32_t first = character_at(wanted, 0, wanted_is_wide),
+            last = character_at(wanted, (size_t)count - 1, wanted_is_wide);
+    int32_t block = LANES >> is_wide, limit = end - count + 1;
+    for (int32_t at = from; at < limit;) {
+        for (; limit - at >= block; at += block) {
+            WordBlock both = (WordBlock)(matches(text + ((size_t)at << is_wide), first, is_wide) &
+                                         matches(text + ((size_t)(at + count - 1) << is_wide), last, is_wide));
+            if (both[0] | both[1])
+                break;
+        }
+        for (int32_t stop = at + MIN(block, limit - at); at < stop; at++) {
+            int32_t same = 0;
+            while (same < count && character_at(text, (size_t)at + (size_t)same, is_wide) ==
+                                       character_at(wanted, (size_t)same, wanted_is_wide))
+                same++;
+            if (same == count)
+                return at;
+        }
+    }
+    return -1;
+}
+
+int32_t helper_find_latin1(Ref text, int32_t from, int32_t end, Ref wanted, int32_t count) {
+    return find_string(bytes_of(text), from, end, false, bytes_of(wanted), count, false);
+}
+
+int32_t helper_find_utf16(Ref text, int32_t from, int32_t end, Ref wanted, int32_t count) {
+    return find_string(bytes_of(text), from, end, true, bytes_of(wanted), count, true);
+}
+
+int32_t helper_find_latin1_in_utf16(Ref text, int32_t from, int32_t end, Ref wanted, int32_t count) {
+    return find_string(bytes_of(text), from, end, true, bytes_of(wanted), count, false);
+}
+
+int32_t helper_find_char(Ref text, int32_t from, int32_t end, int32_t wanted) {
+    return wanted == (uint16_t)wanted
+               ? find_string(bytes_of(text), from, end, true, (const uint8_t *)&(uint16_t){(uint16_t)wanted}, 1, true)
+               : -1;
+}
 
 int32_t helper_count_positives(Ref bytes, int32_t from, int32_t count) {
     const uint8_t *source = bytes_of(bytes) + from;

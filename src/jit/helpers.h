@@ -37,12 +37,16 @@ int32_t helper_bytes_equal(Ref a, Ref b, int32_t length);
 int32_t helper_mismatch(Ref a, int64_t a_offset, Ref b, int64_t b_offset, int32_t count, int32_t log2_size);
 // As String.compareTo.
 int32_t helper_compare_latin1(Ref a, Ref b);
+int32_t helper_compare_utf16(Ref a, Ref b);
 // As String.hashCode.
 int32_t helper_hash_latin1(Ref bytes, int32_t count);
 int32_t helper_hash_utf16(Ref bytes, int32_t count);
-// These two give -1 for "not found".
+// These five give -1 for "not found". A string that is wanted is not empty.
 int32_t helper_find_byte(Ref bytes, int32_t from, int32_t end, int32_t wanted);
-int32_t helper_find_bytes(Ref bytes, int32_t from, int32_t end, Ref wanted, int32_t wanted_count);
+int32_t helper_find_char(Ref text, int32_t from, int32_t end, int32_t wanted);
+int32_t helper_find_latin1(Ref text, int32_t from, int32_t end, Ref wanted, int32_t count);
+int32_t helper_find_utf16(Ref text, int32_t from, int32_t end, Ref wanted, int32_t count);
+int32_t helper_find_latin1_in_utf16(Ref text, int32_t from, int32_t end, Ref wanted, int32_t count);
 // The number of bytes before the first negative one.
 int32_t helper_count_positives(Ref bytes, int32_t from, int32_t count);
 void helper_inflate(Ref bytes, int32_t from, Ref chars, int32_t to, int32_t count);

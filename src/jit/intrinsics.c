@@ -47,6 +47,12 @@ void intrinsic_guard(Builder *b, TestCondition condition, Node *x, Node *y) {
     build_guard(b, comparison(condition, x, y), DEOPT_INTRINSIC);
 }
 
+Node *intrinsic_global(Builder *b, const void *address) {
+    Node *node = node_new(b->graph, IR_GLOBAL, VALUE_I64, 0);
+    node->bits = (intptr_t)address;
+    return emit(&b->emitter, node);
+}
+
 static bool boolean_result(Builder *b, const Call *call, Comparison c) {
     return intrinsic_result(b, call, emit_select(&b->emitter, c, constant_int(b->graph, 1), constant_int(b->graph, 0)));
 }

@@ -33,6 +33,8 @@ static inline void intrinsic_guard_non_null(Builder *b, Node *object) {
     intrinsic_guard(b, COND_NOT_EQUAL, object, constant_null(b->graph));
 }
 static inline bool intrinsic_may_guard(const Builder *b) { return !build_has_trapped(b, DEOPT_INTRINSIC); }
+// The address of one of the VM's variables.
+Node *intrinsic_global(Builder *b, const void *address);
 // The Class pointer of a mirror that is not null.
 Node *intrinsic_class_of_mirror(Builder *b, Node *mirror);
 // The class that a constant mirror stands for, or NULL.

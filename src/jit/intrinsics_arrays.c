@@ -125,34 +125,41 @@ static bool bytes_equal(Builder *b, const Call *call, UNUSED int variant) {
     return intrinsic_result(b, call, equal);
 }
 
-static bool compare_latin1(Builder *b, const Call *call, UNUSED int variant) {
+static bool compare_strings(Builder *b, const Call *call, int is_wide) {
+    Node **in = call->arguments;
     TRY(intrinsic_may_guard(b));
-    intrinsic_guard_non_null(b, call->arguments[0]);
-    intrinsic_guard_non_null(b, call->arguments[1]);
-    return intrinsic_result(b, call,
-                            LEAF_CALL(b, helper_compare_latin1, 0, VALUE_I32, call->arguments[0], call->arguments[1]));
+    intrinsic_guard_non_null(b, in[0]);
+    intrinsic_guard_non_null(b, in[1]);
+    return intrinsic_result(
+        b, call, LEAF_CALL(b, is_wide ? helper_compare_utf16 : helper_compare_latin1, 0, VALUE_I32, in[0], in[1]));
 }
 
-static void guard_span(Builder *b, Node *array, Node *start, Node *end) {
-    intrinsic_guard(b, COND_BELOW_EQUAL, end, guarded_length(b, array));
+static void guard_span(Builder *b, Node *array, bool is_wide, Node *start, Node *end) {
+    intrinsic_guard(b, COND_BELOW_EQUAL, end,
+                    emit_binary(&b->emitter, IR_SHR, guarded_length(b, array), int_of(b, is_wide)));
     intrinsic_guard(b, COND_BELOW_EQUAL, start, end);
 }
 
 // value, char, from, end
-static bool find_char(Builder *b, const Call *call, UNUSED int variant) {
+static bool find_char(Builder *b, const Call *call, int is_wide) {
     Node **in = call->arguments;
     TRY(intrinsic_may_guard(b));
-    guard_span(b, in[0], in[2], in[3]);
-    return intrinsic_result(b, call, LEAF_CALL(b, helper_find_byte, 0, VALUE_I32, in[0], in[2], in[3], in[1]));
+    guard_span(b, in[0], is_wide, in[2], in[3]);
+    return intrinsic_result(
+        b, call, LEAF_CALL(b, is_wide ? helper_find_char : helper_find_byte, 0, VALUE_I32, in[0], in[2], in[3], in[1]));
 }
 
+enum { LATIN1_IN_LATIN1, LATIN1_IN_UTF16, UTF16_IN_UTF16 };
+
 // value, its count, wanted, its count, from
-static bool find_string(Builder *b, const Call *call, UNUSED int variant) {
+static bool find_string(Builder *b, const Call *call, int variant) {
+    static const Helper helpers[] = {HELPER(helper_find_latin1), HELPER(helper_find_latin1_in_utf16),
+                                     HELPER(helper_find_utf16)};
     Node **in = call->arguments;
     TRY(intrinsic_may_guard(b));
-    guard_span(b, in[0], in[4], in[1]);
-    guard_span(b, in[2], int_of(b, 1), in[3]);
-    return intrinsic_result(b, call, LEAF_CALL(b, helper_find_bytes, 0, VALUE_I32, in[0], in[4], in[1], in[2], in[3]));
+    guard_span(b, in[0], variant != LATIN1_IN_LATIN1, in[4], in[1]);
+    guard_span(b, in[2], variant == UTF16_IN_UTF16, int_of(b, 1), in[3]);
+    return intrinsic_result(b, call, LEAF_CALL(b, helpers[variant], 0, VALUE_I32, in[0], in[4], in[1], in[2], in[3]));
 }
 
 static bool count_positives(Builder *b, const Call *call, int asks_for_negatives) {
@@ -251,9 +258,14 @@ const Intrinsic array_intrinsics[] = {
     {"java/lang/StringUTF16", "hashCode", "([B)", hash_string, 1},
     {"java/lang/StringLatin1", "hashCode", "([B)", hash_string, 0},
     {"java/lang/StringLatin1", "equals", "([B[B)", bytes_equal, 0},
-    {"java/lang/StringLatin1", "compareTo", "([B[B)", compare_latin1, 0},
-    {"java/lang/StringLatin1", "indexOfChar", "([BIII)", find_char, 0},
-    {"java/lang/StringLatin1", "indexOf", "([BI[BII)", find_string, 0},
+    {"java/lang/StringLatin1", "compareTo", "([B[B)", compare_strings, false},
+    {"java/lang/StringUTF16", "compareTo", "([B[B)", compare_strings, true},
+    {"java/lang/StringLatin1", "indexOfChar", "([BIII)", find_char, false},
+    {"java/lang/StringUTF16", "indexOfCharUnsafe", "([BIII)", find_char, true},
+    {"java/lang/StringUTF16", "indexOfChar", "([BIII)", find_char, true},
+    {"java/lang/StringLatin1", "indexOf", "([BI[BII)", find_string, LATIN1_IN_LATIN1},
+    {"java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)", find_string, LATIN1_IN_UTF16},
+    {"java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)", find_string, UTF16_IN_UTF16},
     {"java/lang/StringLatin1", "inflate", "([BI[CII)", inflate, TYPE_CHAR},
     {"java/lang/StringLatin1", "inflate", "([BI[BII)", inflate, TYPE_BYTE},
     {"java/lang/StringUTF16", "compress", "([CI[BII)", compress, TYPE_CHAR},

@@ -1,4 +1,4 @@
-// intrinsics_crypto.c: AES, GHASH, SHA-1, SHA-256 and the CRCs. Each is a leaf call with the method's own arguments.
+// intrinsics_crypto.c: AES, GHASH, SHA-1, SHA-256 and checksums. Each is a leaf call with the method's own arguments.
 // One that may decline does so before it has changed anything, and the method's bytecode then runs instead.
 #include "gc/barrier.h"
 #include "jit/crypto.h"
@@ -54,19 +54,43 @@ static int32_t decrypt_block(Ref cipher, Ref in, int32_t in_start, Ref out, int3
                        range_of(ref_object(out), out_start, AES_BLOCK), crypto_aes_decrypt);
 }
 
+// False unless the mode's cipher is AES.
+static bool read_embedded_key(const Object *mode, AesKey *key) {
+    const Object *cipher = FIELD_OF(mode, "embeddedCipher", "Lcom/sun/crypto/provider/SymmetricCipher;");
+    return cipher && symbol_is(object_class(cipher)->name, TEXT("com/sun/crypto/provider/AESCrypt")) &&
+           read_key(cipher, key);
+}
+
+static int32_t crypt_chained(Ref mode, const uint8_t *in, uint8_t *out, int32_t size, bool decrypts) {
+    uint8_t *chain = range_of(FIELD_OF(ref_object(mode), "r", "[B"), 0, AES_BLOCK);
+    AesKey key;
+    // The library's decryption reads its input again after writing, so where they overlap its own code has to run.
+    TRY_OR(chain && in && out && size % AES_BLOCK == 0 && read_embedded_key(ref_object(mode), &key), DECLINED);
+    TRY_OR(out >= in + size || (decrypts ? out + size : out) <= in, DECLINED);
+    crypto_aes_chain(key, decrypts, chain, in, out, (size_t)size / AES_BLOCK);
+    return size;
+}
+
+static int32_t encrypt_chained(Ref mode, Ref in, int32_t in_start, int32_t size, Ref out, int32_t out_start) {
+    return crypt_chained(mode, range_of(ref_object(in), in_start, size), range_of(ref_object(out), out_start, size),
+                         size, false);
+}
+
+static int32_t decrypt_chained(Ref mode, Ref in, int32_t in_start, int32_t size, Ref out, int32_t out_start) {
+    return crypt_chained(mode, range_of(ref_object(in), in_start, size), range_of(ref_object(out), out_start, size),
+                         size, true);
+}
+
 static int32_t crypt_in_counter_mode(Ref self, Ref input, int32_t in_start, int32_t size, Ref output,
                                      int32_t out_start) {
     Object *mode = ref_object(self);
-    const Object *cipher = FIELD_OF(mode, "embeddedCipher", "Lcom/sun/crypto/provider/SymmetricCipher;");
     uint8_t *counter = range_of(FIELD_OF(mode, "counter", "[B"), 0, AES_BLOCK);
     uint8_t *stream = range_of(FIELD_OF(mode, "encryptedCounter", "[B"), 0, AES_BLOCK);
     const uint8_t *in = range_of(ref_object(input), in_start, size);
     uint8_t *out = range_of(ref_object(output), out_start, size);
     uint32_t used_offset = OFFSET_IN(mode, "used", "I");
     AesKey key;
-    TRY_OR(cipher && counter && stream && in && out && used_offset, DECLINED);
-    TRY_OR(symbol_is(object_class(cipher)->name, TEXT("com/sun/crypto/provider/AESCrypt")) && read_key(cipher, &key),
-           DECLINED);
+    TRY_OR(counter && stream && in && out && used_offset && read_embedded_key(mode, &key), DECLINED);
     // Output that runs just ahead of the input feeds back byte by byte.
     TRY_OR(out <= in || out >= in + size, DECLINED);
     uint32_t used = OBJECT_FIELD(uint32_t, mode, used_offset);
@@ -118,6 +142,10 @@ static uint32_t crc32_of_array(uint32_t crc, Ref bytes, int32_t start, int32_t s
     return ~crypto_crc(CRC_32, ~crc, ARRAY_DATA(uint8_t, ref_object(bytes)) + start, (size_t)size);
 }
 
+static uint32_t adler_of_array(uint32_t sums, Ref bytes, int32_t start, int32_t size) {
+    return crypto_adler(sums, ARRAY_DATA(uint8_t, ref_object(bytes)) + start, (size_t)size);
+}
+
 static uint32_t crc32_of_byte(uint32_t crc, int32_t byte) {
     return ~crypto_crc(CRC_32, ~crc, &(uint8_t){(uint8_t)byte}, 1);
 }
@@ -126,15 +154,18 @@ static uint32_t crc32c_of_array(uint32_t crc, Ref bytes, int32_t start, int32_t 
     return crypto_crc(CRC_32C, crc, ARRAY_DATA(uint8_t, ref_object(bytes)) + start, (size_t)(end - start));
 }
 
-#define CRYPTO_METHODS(X) /* helper, unit, whether it may decline, class, method, descriptor */           \
-    X(encrypt_block, AES, true, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V")      \
-    X(decrypt_block, AES, true, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V")      \
-    X(crypt_in_counter_mode, AES, true, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I") \
-    X(hash_blocks, CARRYLESS, true, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V")      \
-    X(compress_sha1, SHA, true, "sun/security/provider/SHA", "implCompress0", "([BI)V")                   \
-    X(compress_sha256, SHA, true, "sun/security/provider/SHA2", "implCompress0", "([BI)V")                \
-    X(crc32_of_array, CARRYLESS, false, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I")                \
-    X(crc32_of_byte, CARRYLESS, false, "java/util/zip/CRC32", "update", "(II)I")                          \
+#define CRYPTO_METHODS(X) /* helper, unit, whether it may decline, class, method, descriptor */               \
+    X(encrypt_block, AES, true, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V")          \
+    X(decrypt_block, AES, true, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V")          \
+    X(crypt_in_counter_mode, AES, true, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I")     \
+    X(encrypt_chained, AES, true, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", "([BII[BI)I") \
+    X(decrypt_chained, AES, true, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)I") \
+    X(adler_of_array, VECTORS, false, "java/util/zip/Adler32", "updateBytes", "(I[BII)I")                     \
+    X(hash_blocks, CARRYLESS, true, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V")          \
+    X(compress_sha1, SHA, true, "sun/security/provider/SHA", "implCompress0", "([BI)V")                       \
+    X(compress_sha256, SHA, true, "sun/security/provider/SHA2", "implCompress0", "([BI)V")                    \
+    X(crc32_of_array, CARRYLESS, false, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I")                    \
+    X(crc32_of_byte, CARRYLESS, false, "java/util/zip/CRC32", "update", "(II)I")                              \
     X(crc32c_of_array, CARRYLESS, false, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I")
 
 #define AS_VARIANT(helper, ...) VARIANT_##helper,

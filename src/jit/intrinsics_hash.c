@@ -21,10 +21,9 @@ static Node *with_constant(Builder *b, IrOp op, Node *x, uint64_t bits) {
 static Node *address_hash(Builder *b, Node *object) {
     Emitter *e = &b->emitter;
     Node *address = emit_unary(e, IR_ADDRESS_OF, VALUE_I64, object);
-    Node *table = node_new(b->graph, IR_GLOBAL, VALUE_I64, 0);
-    table->bits = (intptr_t)regions.table;
     Node *row = with_constant(b, IR_MUL, with_constant(b, IR_USHR, address, REGION_SHIFT), sizeof(Region));
-    Node *salt = emit_unary(e, IR_CONVERT, VALUE_I64, load_int(b, emit(e, table), row, offsetof(Region, salt)));
+    Node *salt = emit_unary(e, IR_CONVERT, VALUE_I64,
+                            load_int(b, intrinsic_global(b, regions.table), row, offsetof(Region, salt)));
     Node *bits =
         emit_binary(e, IR_OR, with_constant(b, IR_SHL, salt, 32), with_constant(b, IR_USHR, address, REF_SHIFT));
     bits = with_constant(b, IR_MUL, bits, IDENTITY_FIRST_FACTOR);

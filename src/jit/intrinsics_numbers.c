@@ -83,6 +83,19 @@ static bool call_math(Builder *b, const Call *call, int number) {
     return intrinsic_result(b, call, build_leaf_call(b, functions[number], 0, node));
 }
 
+static bool call_strict_math(Builder *b, const Call *call, int number) {
+    TRY(call->method->kind == METHOD_NATIVE);
+    Node *function = emit_load(&b->emitter, intrinsic_global(b, &strict_math_natives[number]), NULL,
+                               (Access){.type = TYPE_LONG}, 0, (Stamp){0});
+    Fork fork = build_fork(b, comparison(COND_NOT_EQUAL, function, constant_long(b->graph, 0)), 1);
+    build_enter(b, fork.yes);
+    intrinsic_result(
+        b, call,
+        LEAF_CALL(b, math_call_strict, 0, VALUE_F64, function, call->arguments[0], call->arguments[call->count - 1]));
+    build_enter(b, fork.no);
+    return intrinsic_result(b, call, build_plain_call(b, call, IR_CALL_DIRECT, NULL));
+}
+
 static void guard_magnitude(Builder *b, Node *array, Node *length) {
     intrinsic_guard_non_null(b, array);
     intrinsic_guard(b, COND_BELOW, emit_add_constant(&b->emitter, length, -1), build_array_length(b, array));
@@ -128,6 +141,7 @@ static bool montgomery(Builder *b, const Call *call, int factor_count) {
 }
 
 #define MATH_INTRINSIC(name) {"java/lang/Math", #name, "(D", call_math, MATH_##name},
+#define STRICT_MATH_INTRINSIC(name) {"java/lang/StrictMath", #name, "(D", call_strict_math, STRICT_MATH_##name},
 #define BIT_INTRINSICS(holder)                                                                                      \
     {holder, "bitCount", "(", unary, IR_BIT_COUNT}, {holder, "numberOfLeadingZeros", "(", unary, IR_LEADING_ZEROS}, \
         {holder, "numberOfTrailingZeros", "(", unary, IR_TRAILING_ZEROS},                                           \
@@ -170,5 +184,5 @@ const Intrinsic number_intrinsics[] = {
     {"jdk/internal/util/Preconditions", "checkIndex", "(", check_index, 0},
     {"java/util/Objects", "checkIndex", "(", check_index, 0},
     {"java/lang/String", "checkIndex", "(II)V", check_index, 0},
-    MATH_UNARY_FUNCTIONS(MATH_INTRINSIC){0},
+    STRICT_MATH_NATIVES(STRICT_MATH_INTRINSIC) MATH_UNARY_FUNCTIONS(MATH_INTRINSIC){0},
 };

@@ -8,10 +8,9 @@
 // On average; a shorter loop loses more to setting up than it gains.
 static const float MIN_TRIPS = 12;
 
-// The elements of an array from counter + start, where `start` may be NULL; or the single one at `start`.
+// The elements of an array from counter + start. Either may be NULL; with no counter, the element is a single one.
 typedef struct {
-    Node *array, *start;
-    bool is_single;
+    Node *array, *counter, *start;
 } Stream;
 
 typedef struct {
@@ -31,6 +30,11 @@ static BasicType lane_type(const Plan *plan, const Node *node) {
     static const uint8_t types[VALUE_REF + 1] = {
         [VALUE_I64] = TYPE_LONG, [VALUE_F32] = TYPE_FLOAT, [VALUE_F64] = TYPE_DOUBLE, [VALUE_REF] = TYPE_REFERENCE};
     return node->type == VALUE_I32 ? plan->int_lane : (BasicType)types[node->type];
+}
+
+// Besides the one that is tested, any that keeps in step with it.
+static bool is_counter(const Plan *plan, const Node *node) {
+    return node && node->op == IR_PHI && node->block == plan->simple.header && counter_step(node) == plan->simple.step;
 }
 
 static bool has_narrow_lanes(const Plan *plan) { return plan->int_lane != TYPE_INT; }
@@ -70,10 +74,13 @@ static bool find_step(Plan *plan, Node *node, uint8_t *number) {
 }
 
 static bool find_stream(Plan *plan, const Node *node, uint8_t *number) {
-    Node *index = node->inputs[1], *counter = plan->simple.counter;
-    Stream stream = {node->inputs[0], index == counter ? NULL : index, loop_is_invariant(plan->loop, index)};
-    if (index && index->op == IR_ADD && (index->inputs[0] == counter || index->inputs[1] == counter))
-        stream.start = index->inputs[index->inputs[0] == counter];
+    Node *index = node->inputs[1];
+    Stream stream = {node->inputs[0], NULL, index};
+    if (is_counter(plan, index))
+        stream = (Stream){stream.array, index, NULL};
+    for (uint32_t i = 0; index && index->op == IR_ADD && i < 2; i++)
+        if (is_counter(plan, index->inputs[i]))
+            stream = (Stream){stream.array, index->inputs[i], index->inputs[!i]};
     TRY(stream.array->type == VALUE_REF && loop_is_invariant(plan->loop, stream.array) &&
         loop_is_invariant(plan->loop, stream.start));
     TRY(!index || (index->type == VALUE_I32 && node->access.scale == type_log2_size(node->access.type)));
@@ -82,7 +89,7 @@ static bool find_stream(Plan *plan, const Node *node, uint8_t *number) {
         const VectorStep *step = &plan->body.steps[i];
         const Stream *known = &plan->streams[ *number = step->op == IR_LOAD || step->op == IR_STORE ? step->b : 0];
         if ((step->op == IR_LOAD || step->op == IR_STORE) && step->other == node->access.type &&
-            known->array == stream.array && known->start == stream.start && known->is_single == stream.is_single)
+            known->array == stream.array && known->start == stream.start && known->counter == stream.counter)
             return true;
     }
     TRY(plan->body.stream_count < MAX_VECTOR_STEPS);
@@ -98,7 +105,7 @@ static bool plan_access(Plan *plan, Node *node) {
                        .offset = access.offset};
     TRY(load_is_plain(node) && access.alias >= ALIAS_FIRST_ARRAY && access.alias < ALIAS_FIRST_FIELD &&
         access.type != TYPE_BOOLEAN && find_stream(plan, node, &step.b));
-    step.is_single = plan->streams[step.b].is_single;
+    step.is_single = !plan->streams[step.b].counter;
     int excess = (int)type_log2_size(step.type) - (int)type_log2_size(access.type);
     TRY(excess == 0 || (excess > 0 && !step.is_single && !(stores && has_narrow_lanes(plan))));
     TRY(!stores || (!step.is_single && find_step(plan, node->inputs[2], &step.a) && !plan->is_partial_total[step.a]));
@@ -181,9 +188,8 @@ static bool follow_total(Plan *plan, const VectorStep *step) {
 static bool plan_node(Plan *plan, Node *node) {
     if (node->op == IR_LOAD || node->op == IR_STORE)
         return plan_access(plan, node);
-    Node *counter = plan->simple.counter;
     if (node->op == IR_GOTO || keeps_lane(plan, node) ||
-        (node->op == IR_ADD && (node->inputs[0] == counter || node->inputs[1] == counter)))
+        (node->op == IR_ADD && (is_counter(plan, node->inputs[0]) || is_counter(plan, node->inputs[1]))))
         return true;
     TRY(node_is(node, IS_PURE) || node->op == IR_DIV);
     VectorStep step = {node->op, lane_type(plan, node)};
@@ -193,7 +199,7 @@ static bool plan_node(Plan *plan, Node *node) {
 
 static bool make_plan(Plan *plan) {
     for (Node *phi = plan->simple.header->first; phi->op == IR_PHI; phi = phi->next) {
-        if (phi == plan->simple.counter)
+        if (is_counter(plan, phi))
             continue;
         TRY(!plan->total && !has_narrow_lanes(plan) && add_step(plan, phi, (VectorStep){IR_PHI, lane_type(plan, phi)}));
         plan->total = phi;
@@ -208,7 +214,7 @@ static bool make_plan(Plan *plan) {
     // An access that moves with the counter shows that the trips can be counted without overflow.
     bool is_bounded = false;
     for (uint32_t i = 0; i < plan->body.stream_count; i++)
-        is_bounded |= !plan->streams[i].is_single;
+        is_bounded |= plan->streams[i].counter != NULL;
     return is_bounded && plan->slots <= MAX_VECTOR_INPUT_SLOTS;
 }
 
@@ -222,7 +228,7 @@ static Node *safe_trips(Emitter *e, const Plan *plan, Node *trips) {
                 continue;
             Stream stored = plan->streams[steps[i].b];
             Stream other = plan->streams[steps[j].b];
-            if (stored.start != other.start || other.is_single || steps[i].offset != steps[j].offset ||
+            if (stored.start != other.start || stored.counter != other.counter || steps[i].offset != steps[j].offset ||
                 steps[i].other != steps[j].other)
                 trips =
                     emit_select(e, comparison(COND_EQUAL, stored.array, other.array), constant_int(e->graph, 0), trips);
@@ -235,12 +241,17 @@ static bool total_starts_at_zero(const Plan *plan) {
     return plan->body.reduction == IR_ADD || plan->body.reduction == IR_XOR;
 }
 
-static void add_inputs(Emitter *e, Plan *plan, Node *node, Node *lowest) {
+// The counters start at their first values still.
+static void add_inputs(Emitter *e, Plan *plan, Node *node) {
     Graph *graph = e->graph;
     for (const Stream *stream = plan->streams; stream < plan->streams + plan->body.stream_count; stream++) {
         Node *start = stream->start ? stream->start : constant_int(graph, 0);
         node_add_input(graph, node, stream->array);
-        node_add_input(graph, node, stream->is_single ? start : emit_binary(e, IR_ADD, lowest, start));
+        if (stream->counter)
+            start = emit_binary(e, IR_ADD, stream->counter->inputs[0], start);
+        if (stream->counter && plan->simple.step < 0)
+            start = emit_add_constant(e, emit_binary(e, IR_SUB, start, node->inputs[0]), 1);
+        node_add_input(graph, node, start);
     }
     for (uint32_t i = 0; i < plan->body.step_count; i++) {
         VectorStep *step = &plan->body.steps[i];
@@ -259,7 +270,7 @@ static void add_inputs(Emitter *e, Plan *plan, Node *node, Node *lowest) {
 // The trips are independent, so those of a loop that counts down are done upwards too.
 static void emit_vector_loop(Emitter *e, Plan *plan) {
     Graph *graph = e->graph;
-    Node *counter = plan->simple.counter, *first = counter->inputs[0];
+    Node *first = plan->simple.counter->inputs[0];
     bool rises = plan->simple.step > 0;
     Node *low = rises ? first : plan->simple.limit, *high = rises ? plan->simple.limit : first;
     Node *trips =
@@ -267,9 +278,11 @@ static void emit_vector_loop(Emitter *e, Plan *plan) {
     trips = safe_trips(e, plan, emit_binary(e, IR_AND, trips, constant_int(graph, -(int32_t)plan->body.lanes)));
     if (node_is_constant(trips, 0))
         return;
-    counter->inputs[0] = emit_binary(e, rises ? IR_ADD : IR_SUB, first, trips);
     Node *node = NODE(graph, IR_VECTOR_LOOP, plan->total ? plan->total->type : VALUE_NONE, trips);
-    add_inputs(e, plan, node, rises ? first : emit_add_constant(e, counter->inputs[0], 1));
+    add_inputs(e, plan, node);
+    for (Node *phi = plan->simple.header->first; phi->op == IR_PHI; phi = phi->next)
+        if (phi != plan->total)
+            phi->inputs[0] = emit_binary(e, rises ? IR_ADD : IR_SUB, phi->inputs[0], trips);
     node->call.vector_loop = arena_copy(graph->arena, &plan->body, sizeof plan->body);
     block_append(e->block, node);
     if (plan->total)

@@ -4,6 +4,7 @@
 #include "jni/library_calls.h"
 #include "os/file.h"
 #include "runtime/lifecycle.h"
+#include "runtime/math.h"
 #include "runtime/members.h"
 #include "runtime/strings.h"
 #include "runtime/throw.h"
@@ -141,6 +142,7 @@ NativeBinding *binding_resolve(Thread *t, Method *method) {
         throw_new(t, UNSATISFIED_LINK_ERROR, "'%s'", METHOD_NAME(method));
         return NULL;
     }
+    math_note_native(method, function);
     STORE_RELEASE(binding->function, function);
     return binding;
 }

@@ -11,6 +11,8 @@
 
 bool crypto_has(CryptoUnit unit) {
     const CpuFeatures *cpu = cpu_features();
+    if (unit == CRYPTO_VECTORS)
+        return cpu->has_avx2;
     return unit == CRYPTO_AES ? cpu->has_aes : unit == CRYPTO_CARRYLESS ? cpu->has_carryless : cpu->has_sha;
 }
 
@@ -43,11 +45,15 @@ WITH("aes") void crypto_aes_encrypt(AesKey key, const uint8_t *in, uint8_t *out)
     store(out, block);
 }
 
-WITH("aes") void crypto_aes_decrypt(AesKey key, const uint8_t *in, uint8_t *out) {
-    __m128i block = load(in) ^ round_key(key, 1);
+WITH("aes") static ALWAYS_INLINE __m128i decrypt_block(AesKey key, __m128i block) {
+    block ^= round_key(key, 1);
     for (size_t round = 2; round <= key.rounds; round++)
         block = _mm_aesdec_si128(block, round_key(key, round));
-    store(out, _mm_aesdeclast_si128(block, round_key(key, 0)));
+    return _mm_aesdeclast_si128(block, round_key(key, 0));
+}
+
+WITH("aes") void crypto_aes_decrypt(AesKey key, const uint8_t *in, uint8_t *out) {
+    store(out, decrypt_block(key, load(in)));
 }
 
 WITH("aes")
@@ -69,6 +75,23 @@ WITH("aes") void crypto_aes_counter(AesKey key, uint8_t *counter, const uint8_t 
     for (; done < blocks; done++)
         count_blocks(key, &number, in + done * AES_BLOCK, out + done * AES_BLOCK, 1);
     store(counter, swap_all(load(&number)));
+}
+
+WITH("aes")
+void crypto_aes_chain(AesKey key, bool decrypts, uint8_t *chain, const uint8_t *in, uint8_t *out, size_t blocks) {
+    __m128i previous = load(chain);
+    for (; blocks > 0; blocks--, in += AES_BLOCK, out += AES_BLOCK) {
+        __m128i block = load(in);
+        if (decrypts) {
+            store(out, decrypt_block(key, block) ^ previous);
+        } else {
+            block ^= previous;
+            encrypt_blocks(key, &block, 1);
+            store(out, block);
+        }
+        previous = block;
+    }
+    store(chain, previous);
 }
 
 typedef struct {
@@ -245,4 +268,36 @@ WITH("pclmul,crc32") uint32_t crypto_crc(CrcKind kind, uint32_t crc, const uint8
     for (; done + sizeof folded <= size; done += sizeof folded)
         folded = fold(folded, crc_folds[kind][1], load(data + done));
     return crc_of_few(kind, crc_of_few(kind, 0, (const uint8_t *)&folded, sizeof folded), data + done, size - done);
+}
+
+WITH("avx2") static ALWAYS_INLINE uint64_t sum_of_ints(__m256i ints) {
+    uint32_t lanes[8];
+    _mm256_storeu_si256((__m256i *)lanes, ints);
+    uint64_t sum = 0;
+    UNROLLED for (size_t i = 0; i < COUNT_OF(lanes); i++) sum += lanes[i];
+    return sum;
+}
+
+// RFC 1950. The second sum gains each byte once for each place from it to the end: its place in its block of 32 gives
+// a weight, and the sums before each block give the rest.
+WITH("avx2") uint32_t crypto_adler(uint32_t sums, const uint8_t *data, size_t size) {
+    enum { MODULUS = 65521, BLOCK = sizeof(__m256i), MOST_BLOCKS = 512 };
+    const __m256i zero = _mm256_setzero_si256(), weights = _mm256_set_epi64x(0x0102030405060708, 0x090a0b0c0d0e0f10,
+                                                                             0x1112131415161718, 0x191a1b1c1d1e1f20);
+    while (size >= BLOCK) {
+        size_t blocks = MIN(size / BLOCK, (size_t)MOST_BLOCKS);
+        __m256i plain = zero, earlier = zero, weighted = zero;
+        for (size_t i = 0; i < blocks; i++, data += BLOCK) {
+            __m256i bytes = _mm256_loadu_si256((const __m256i *)data);
+            earlier = _mm256_add_epi32(earlier, plain);
+            plain = _mm256_add_epi32(plain, _mm256_sad_epu8(bytes, zero));
+            weighted = _mm256_add_epi32(weighted,
+                                        _mm256_madd_epi16(_mm256_maddubs_epi16(bytes, weights), _mm256_set1_epi16(1)));
+        }
+        uint64_t first = sums & UINT16_MAX,
+                 second = (sums >> 16) + BLOCK * (blocks * first + sum_of_ints(earlier)) + sum_of_ints(weighted);
+        sums = (uint32_t)(second % MODULUS << 16 | (first + sum_of_ints(plain)) % MODULUS);
+        size -= blocks * BLOCK;
+    }
+    return (uint32_t)adler32_z(sums, data, size);
 }

@@ -13,7 +13,7 @@ import javax.crypto.spec.SecretKeySpec;
 // modes: mixed deopt
 // tamp-flags: -Xbatch -XX:CompileThreshold=20
 public class Cryptography {
-    static final byte[] DATA = new byte[700];
+    static final byte[] DATA = new byte[700], LONG_DATA = new byte[40_000];
 
     interface Function {
         byte[] apply(int start, int length) throws Exception;
@@ -34,6 +34,8 @@ public class Cryptography {
     }
 
     public static void main(String[] args) throws Exception {
+        new Random(2).nextBytes(LONG_DATA);
+        java.util.Arrays.fill(LONG_DATA, 3000, 36_000, (byte) -1);
         new Random(1).nextBytes(DATA);
         for (String name : new String[] {"SHA-1", "SHA-224", "SHA-256"}) {
             MessageDigest digest = MessageDigest.getInstance(name);
@@ -42,9 +44,10 @@ public class Cryptography {
                 return digest.digest();
             });
         }
-        for (Checksum checksum : new Checksum[] {new CRC32(), new CRC32C()}) {
+        for (Checksum checksum : new Checksum[] {new CRC32(), new CRC32C(), new java.util.zip.Adler32()}) {
             show(checksum.getClass().getSimpleName(), (start, length) -> {
                 checksum.update(DATA, start, length);
+                checksum.update(LONG_DATA, start, length * length / 9);
                 checksum.update(length);
                 return Long.toString(checksum.getValue()).getBytes();
             });
@@ -54,6 +57,16 @@ public class Cryptography {
             show("ECB " + mode, (start, length) -> {
                 blocks.init(mode, key(length));
                 return blocks.doFinal(DATA, start, length % 64 / 16 * 16);
+            });
+        }
+        Cipher chained = Cipher.getInstance("AES/CBC/NoPadding");
+        for (int mode : new int[] {Cipher.ENCRYPT_MODE, Cipher.DECRYPT_MODE}) {
+            show("CBC " + mode, (start, length) -> {
+                chained.init(mode, key(length), new IvParameterSpec(DATA, length, 16));
+                chained.update(DATA, 0, start / 8 * 16);
+                byte[] out = DATA.clone();
+                chained.doFinal(length % 2 == 0 ? DATA : out, start, length / 16 * 16, out, length % 40);
+                return out;
             });
         }
         Cipher counter = Cipher.getInstance("AES/CTR/NoPadding");

@@ -13,7 +13,8 @@ public class Intrinsics {
     static final long[] LONGS = {0, 1, -1, 7, 64, Integer.MIN_VALUE, Integer.MAX_VALUE, Long.MIN_VALUE, Long.MAX_VALUE, 0x1234567890abL};
     static final double[] REALS = {0.0, -0.0, 0.5, -0.5, 2.5, -3.5, 1e300, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE};
     static final String[] TEXTS = {"", "a", "abcdefgh", "abcdefgi", "abcdefghi", "caf\u00e9", "\u20acuro", "ab".repeat(40),
-                                   "ab".repeat(39) + "a\u00ff", "x".repeat(33) + "\u0100"};
+                                   "ab".repeat(39) + "a\u00ff", "x".repeat(33) + "\u0100", "\u0100", "x\u0100",
+                                   "\u20ac".repeat(200) + "abcdefghi\u0162x\u0100", "\u20ac".repeat(200) + "abcdefgi"};
     static final Object[] OBJECTS = {"text", 1, new int[2], new String[] {"s"}, new Object[] {2, "o"}, null, new ArrayList<>(),
                                      new long[] {1, 2, 3}};
     static final Class<?>[] CLASSES = {String.class, Number.class, int[].class, Object[].class, Comparable.class, int.class, null};
@@ -34,7 +35,8 @@ public class Intrinsics {
     /** Rounded to float, since Math allows the last bit of a double to differ. */
     static Object functions(double x, double y) {
         return List.of((float) Math.sin(x), (float) Math.cos(x), (float) Math.tan(x), (float) Math.log(x), (float) Math.exp(x),
-                       (float) Math.pow(x, y), Math.pow(x, 2), Math.pow(-1, y), Math.fma(x, y, 0.1), Math.fma((float) x, 0.1f, (float) y));
+                       (float) Math.pow(x, y), Math.pow(x, 2), Math.pow(-1, y), Math.fma(x, y, 0.1), Math.fma((float) x, 0.1f, (float) y),
+                       StrictMath.log(x), Math.atan2(x, y), Math.tanh(y));
     }
 
     static Object big(Random random) {
@@ -88,7 +90,7 @@ public class Intrinsics {
         Warm.up("functions", i -> functions(REALS[i % 10], REALS[i / 10 % 10]));
         Random random = new Random(1);
         Warm.up("big", i -> big(random));
-        Warm.up("texts", i -> texts(TEXTS[i % 10], TEXTS[i / 10 % 10], i % 7 * 3 - 2));
+        Warm.up("texts", i -> texts(TEXTS[i % 14], TEXTS[i / 14 % 14], i % 9 * 3 - 2));
         Warm.up("classes", i -> classes(CLASSES[i % 2], OBJECTS[i % 2]));
         Warm.up("any classes", i -> classes(CLASSES[i % 7], OBJECTS[i % 8]));
         Warm.up("copies", i -> copies(i % 2, i % 3));
