@@ -1,10 +1,10 @@
 // tamp-flags: -Xbatch
 import java.lang.invoke.*;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.*;
 
 /**
  * Litmus tests whose forbidden outcomes must never be seen. The argument is the number of batches. With one, a test whose
- * odd outcome is allowed also reports on standard error, which shows whether the two threads really met.
+ * odd outcome is allowed comes first and must see it, which shows that the two threads really meet.
  */
 public class MemoryModel {
     static int batches = 10;
@@ -45,6 +45,7 @@ public class MemoryModel {
     static int count(Step one, Step other, Outcome outcome) throws InterruptedException {
         Cell[] cells = new Cell[CELLS];
         AtomicInteger arrivals = new AtomicInteger(), seen = new AtomicInteger();
+        AtomicIntegerArray progress = new AtomicIntegerArray(64);
         Threads.inParallel(2, number -> {
             int meetings = 0;
             for (int batch = 0; batch < batches; batch++) {
@@ -52,9 +53,8 @@ public class MemoryModel {
                     java.util.Arrays.setAll(cells, i -> new Cell());
                 }
                 meet(arrivals, ++meetings);
-                for (Cell cell : cells) {
-                    (number == 0 ? one : other).run(cell);
-                }
+                meet(arrivals, ++meetings); // now that both are awake
+                runInStep(number == 0 ? one : other, cells, progress, 32 * number, batch * CELLS);
                 meet(arrivals, ++meetings);
                 for (int i = 0; number == 0 && i < CELLS; i++) {
                     seen.addAndGet(outcome.isForbidden(cells[i]) ? 1 : 0);
@@ -64,10 +64,25 @@ public class MemoryModel {
         return seen.get();
     }
 
+    /** Waits a little at each cell for the other thread, unless that has lost its processor. */
+    static void runInStep(Step step, Cell[] cells, AtomicIntegerArray progress, int own, int done) {
+        int patience = 2000;
+        for (Cell cell : cells) {
+            // Reading the cell leaves it in both caches, so that a store to it takes time.
+            progress.setOpaque(own, ++done + cell.x / 2);
+            int spins = 0;
+            while (progress.getOpaque(own ^ 32) < done && spins < patience) {
+                spins++;
+            }
+            patience = spins < patience ? patience : 0;
+            step.run(cell);
+        }
+    }
+
     static void meet(AtomicInteger arrivals, int meeting) {
         arrivals.incrementAndGet();
         for (int spins = 0; arrivals.get() < 2 * meeting; spins++) {
-            if (spins > 20_000) {
+            if (spins > 500_000) {
                 java.util.concurrent.locks.LockSupport.parkNanos(10_000);
             }
         }
@@ -139,13 +154,17 @@ public class MemoryModel {
     public static void main(String[] args) throws Exception {
         if (args.length > 0) {
             batches = Integer.parseInt(args[0]);
-            System.err.println("plain store buffering, which is allowed: " + count(cell -> {
+            int reordered = count(cell -> {
                 cell.plainX = 1;
                 cell.first = cell.plainY;
             }, cell -> {
                 cell.plainY = 1;
                 cell.second = cell.plainX;
-            }, cell -> cell.first + cell.second == 0));
+            }, cell -> cell.first + cell.second == 0);
+            System.err.println("plain store buffering, which is allowed: " + reordered);
+            if (reordered == 0) {
+                throw new AssertionError("The threads never ran at once, so nothing would be shown. Try an idle machine.");
+            }
         }
         accessModes();
         objects();
