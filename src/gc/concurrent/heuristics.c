@@ -5,11 +5,11 @@
 
 #define MIN_INTERVAL (32 * MB)
 #define MIN_REST_NANOS (100 * NANOS_PER_MILLI) // so that the pauses and handshakes of short cycles don't add up
+#define REST_NANOS_FOR_EACH_BYTE 4.0 // of the live set: a few times what a cycle spends on it
 #define MAX_PACING_BYTES (512 * KB)
 enum {
     PERCENT = 100,
     RESERVE_DIVISOR = 20,   // of the heap, kept for copies
-    REST_FACTOR = 7,        // the collector would like to rest this many times as long as it works
     SAFETY_FACTOR = 2,      // a cycle starts with room for this many times what it is expected to need
     SMALL_SET_DIVISOR = 16, // of the live set
     PACING_DIVISOR = 4, // of the room that a cycle began with
@@ -20,6 +20,7 @@ enum {
 static size_t trigger_bytes;
 static size_t cycle_allocation; // during a cycle: a decaying maximum
 static size_t room_at_start, taken_before_cycle;
+static uint32_t worthwhile_garbage_percent;
 static int64_t last_end;
 
 static size_t capacity(void) { return (size_t)(regions.limit - regions.first) << REGION_SHIFT; }
@@ -40,15 +41,20 @@ void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos) {
     }
     last_end = now;
     eden.reserve = MIN(regions_for(capacity() / RESERVE_DIVISOR), regions.counts[REGION_FREE] / 2);
-    size_t wanted = MAX(MAX(MIN_INTERVAL, live_bytes / 2), REST_FACTOR * cycle_allocation);
-    wanted = MAX(MAX(wanted, (size_t)(rate * MIN_REST_NANOS)), options.initial_heap_size / 2);
+    double rest_nanos = MAX((double)live_bytes * REST_NANOS_FOR_EACH_BYTE, MIN_REST_NANOS);
+    size_t wanted = MAX(MAX(MIN_INTERVAL, live_bytes / 2), (size_t)(rate * rest_nanos));
+    wanted = MAX(wanted, options.initial_heap_size / 2);
     size_t margin = MAX(SAFETY_FACTOR * cycle_allocation, room() / 4);
     if (options.free_threshold >= 0) {
         wanted = SIZE_MAX;
         margin = capacity() / PERCENT * (size_t)options.free_threshold;
     }
+    size_t usable = room() - MIN(room(), margin);
+    // Copying a byte costs about as much as a cycle spends on one that stays. So a region is worth evacuating if it
+    // gives as much room for each live byte as the whole heap does.
+    worthwhile_garbage_percent = (uint32_t)(usable * PERCENT / MAX(usable + live_bytes, 1));
     // Some progress must be made between cycles, or an idle program would be collected for ever.
-    trigger_bytes = MAX(MIN(wanted, room() - MIN(room(), margin)), (size_t)REGION_SIZE);
+    trigger_bytes = MAX(MIN(wanted, usable), (size_t)REGION_SIZE);
 }
 
 void heuristics_begin_cycle(void) {
@@ -82,7 +88,7 @@ uint32_t heuristics_garbage_percent(bool was_requested) {
         return 0;
     if (options.garbage_threshold >= 0)
         return (uint32_t)MIN(options.garbage_threshold, PERCENT);
-    size_t percent = was_requested ? 0 : MIN(room(), room_at_start) * 2 * PERCENT / capacity();
+    size_t percent = was_requested ? 0 : MIN(room() * 2 * PERCENT / capacity(), worthwhile_garbage_percent);
     return (uint32_t)MIN(MAX(percent, MIN_GARBAGE_PERCENT), MAX_GARBAGE_PERCENT);
 }
 
