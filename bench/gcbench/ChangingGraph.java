@@ -5,7 +5,7 @@ import java.util.SplittableRandom;
  * Keeps changing a large heap that is nearly all pointers: a forest of binary trees whose nodes
  * also point at the roots of other trees.
  *
- * <p>Usage: ChangingGraph [millionNodes=44] [changesPerSecond=100000] [seconds=30]
+ * <p>Usage: ChangingGraph [millionNodes=44] [changesPerSecond=100000] [seconds=45]
  *
  * <p>Each change replaces a small subtree by a copy with new cross links, and builds a second copy
  * that dies at once. A node takes 24 bytes on Tamp, so the default is 1 GB. Changes come at a
@@ -26,7 +26,7 @@ public class ChangingGraph {
     public static void main(String[] args) throws InterruptedException {
         long nodes = (args.length > 0 ? Long.parseLong(args[0]) : 44) * 1_000_000;
         long rate = args.length > 1 ? Long.parseLong(args[1]) : 100_000;
-        long changes = rate * (args.length > 2 ? Long.parseLong(args[2]) : 30);
+        long changes = rate * (args.length > 2 ? Long.parseLong(args[2]) : 45);
         roots = new Node[(int) (nodes >> DEPTH + 1)];
         for (int i = 0; i < roots.length; i++) roots[i] = build(null, 1, DEPTH);
 

@@ -27,8 +27,9 @@ static inline bool bitmap_claim(Bitmap bitmap, size_t word) {
     return !(__atomic_fetch_or(&bitmap.blocks[word >> BLOCK_SHIFT], bit, __ATOMIC_RELAXED) & bit);
 }
 
-// Thread-safe. Sets the bits of `count` words, unless the first is set already. Different ranges must not overlap.
-static ALWAYS_INLINE bool bitmap_claim_range(Bitmap bitmap, size_t word, size_t count) {
+// Sets the bits of `count` words, unless the first is set already. Different ranges must not overlap.
+// `is_alone`: no other thread writes to the same blocks. Otherwise it is thread-safe.
+static ALWAYS_INLINE bool bitmap_set_range(Bitmap bitmap, size_t word, size_t count, bool is_alone) {
     size_t last_word = word + count - 1;
     uint64_t *block = &bitmap.blocks[word >> BLOCK_SHIFT], *last = &bitmap.blocks[last_word >> BLOCK_SHIFT];
     uint64_t head = ~(word_bit(word) - 1), tail = word_bit(last_word) * 2 - 1;
@@ -37,13 +38,22 @@ static ALWAYS_INLINE bool bitmap_claim_range(Bitmap bitmap, size_t word, size_t 
     do {
         if (old & word_bit(word))
             return false;
-    } while (!__atomic_compare_exchange_n(block, &old, old | bits, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+        if (is_alone)
+            STORE_RELAXED(*block, old | bits);
+    } while (!is_alone &&
+             !__atomic_compare_exchange_n(block, &old, old | bits, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
     if (block != last) {
         while (++block < last)
             STORE_RELAXED(*block, UINT64_MAX);
-        __atomic_fetch_or(last, tail, __ATOMIC_RELAXED);
+        if (is_alone)
+            STORE_RELAXED(*last, LOAD_RELAXED(*last) | tail);
+        else
+            __atomic_fetch_or(last, tail, __ATOMIC_RELAXED);
     }
     return true;
+}
+static ALWAYS_INLINE bool bitmap_claim_range(Bitmap bitmap, size_t word, size_t count) {
+    return bitmap_set_range(bitmap, word, count, false);
 }
 
 // The first set bit in [word, end), or else `end`.

@@ -28,14 +28,17 @@ static ALWAYS_INLINE void note_for_compaction(UNUSED const WorkQueue *queue, Ref
 
 static const Marker marker = {note_for_compaction, push_slot_untested, marking_push_slot, marking_push_slice, NULL};
 
-static ALWAYS_INLINE void mark_object(WorkQueue *queue, Bitmap live, Ref ref) {
-    marking_visit(queue, live, ref, &marker);
-}
-
 static void drain(WorkQueue *queue) {
     Bitmap live = marks.live;
-    for (Ref batch[BATCH_SIZE]; !work_is_empty(queue);)
-        marking_run_batch(queue, live, batch, marking_pop_batch(queue, live, batch), mark_object);
+    for (Ref batch[BATCH_SIZE]; !work_is_empty(queue);) {
+        size_t count = marking_pop_batch(queue, live, batch);
+        ptrdiff_t depth = queue->top - queue->base;
+        Shape shape;
+        for (size_t i = 0; i < count; i++)
+            if (marking_claim(queue, live, batch[i], false, &marker, &shape))
+                marking_scan(queue, live, ref_object(batch[i]), shape, &marker);
+        marking_end_batch(queue, live, depth);
+    }
 }
 
 static void mark_task(uint32_t worker) {

@@ -61,17 +61,23 @@ static inline Ref marking_mirror_to_keep(Head head, Shape shape) {
 
 void marking_scan_unusual(WorkQueue *queue, Object *object, Shape shape, const Marker *marker);
 
-// Marks the object, unless it is marked already, and pushes what it refers to.
-static ALWAYS_INLINE void marking_visit(WorkQueue *queue, Bitmap live, Ref ref, const Marker *marker) {
+// Marks the object, and gives its shape. False if it is marked already.
+static ALWAYS_INLINE bool marking_claim(WorkQueue *queue, Bitmap live, Ref ref, bool is_alone, const Marker *marker,
+                                        Shape *found) {
     Object *object = ref_object(ref);
     Head head = object_head(object);
-    Shape shape = header_shape(head.header);
+    Shape shape = *found = header_shape(head.header);
     size_t words = object_size_from(object, head, shape) / OBJECT_ALIGNMENT;
-    if (!bitmap_claim_range(live, ref.bits, words))
-        return;
+    TRY(bitmap_set_range(live, ref.bits, words, is_alone));
     marker->note(queue, ref, head, shape, words);
     if (UNLIKELY(shape.bits & SHAPE_UNLOADABLE))
         work_push(queue, marking_mirror_to_keep(head, shape));
+    return true;
+}
+
+// Then pushes what it refers to.
+static ALWAYS_INLINE void marking_scan(WorkQueue *queue, Bitmap live, Object *object, Shape shape,
+                                       const Marker *marker) {
     if (LIKELY(shape_is_plain(shape))) {
         work_reserve(queue, MAX_PLAIN_SLOTS);
         Pusher pusher = {queue->top, live, queue->worker};
@@ -94,13 +100,9 @@ static ALWAYS_INLINE size_t marking_pop_batch(WorkQueue *queue, Bitmap live, Ref
     return count;
 }
 
-// `mark_object` may push anything: what is marked already is dropped afterwards. Each step is a loop of its own, so
+// A batch may push anything above `depth`: what is marked already is dropped here. Each step is a loop of its own, so
 // that its cache misses overlap: an atomic operation would stop them from doing so.
-static ALWAYS_INLINE void marking_run_batch(WorkQueue *queue, Bitmap live, const Ref *batch, size_t count,
-                                            void (*mark_object)(WorkQueue *queue, Bitmap live, Ref ref)) {
-    ptrdiff_t depth = queue->top - queue->base;
-    for (size_t i = 0; i < count; i++)
-        mark_object(queue, live, batch[i]);
+static ALWAYS_INLINE void marking_end_batch(WorkQueue *queue, Bitmap live, ptrdiff_t depth) {
     Pusher pusher = {queue->base + depth, live, queue->worker};
     scan_slots(pusher.top, queue->top, push_unmarked, &pusher);
     queue->top = pusher.top;

@@ -137,7 +137,8 @@ static void take_snapshot(void) {
 // Returns whether there is anything to evacuate.
 static bool start_evacuation(void) {
     uint32_t too_few = is_traversal ? 0 : heuristics_too_few_regions(cycle.was_requested, cycle.live_bytes);
-    bool has_any = collection_set_choose(heuristics_garbage_percent(cycle.was_requested), heuristics_regions_for_copies(), too_few);
+    bool has_any = collection_set_choose(heuristics_garbage_percent(cycle.was_requested),
+                                         heuristics_regions_for_copies(), too_few);
     phases_end_part(PART_PREPARE_EVACUATION);
     TRY(has_any);
     root_scan_evacuate();

@@ -5,14 +5,14 @@
 
 #define MIN_INTERVAL (32 * MB)
 #define MIN_REST_NANOS (100 * NANOS_PER_MILLI) // so that the pauses and handshakes of short cycles don't add up
-#define REST_NANOS_FOR_EACH_BYTE 4.0 // of the live set: a few times what a cycle spends on it
+#define REST_NANOS_FOR_EACH_BYTE 4.0           // of the live set: a few times what a cycle spends on it
 #define MAX_PACING_BYTES (512 * KB)
 enum {
     PERCENT = 100,
     RESERVE_DIVISOR = 20,   // of the heap, kept for copies
     SAFETY_FACTOR = 2,      // a cycle starts with room for this many times what it is expected to need
     SMALL_SET_DIVISOR = 16, // of the live set
-    PACING_DIVISOR = 4, // of the room that a cycle began with
+    PACING_DIVISOR = 4,     // of the room that a cycle began with
     MIN_GARBAGE_PERCENT = 15,
     MAX_GARBAGE_PERCENT = 50,
 };

@@ -6,7 +6,7 @@
 
 enum { OBJECTS_BETWEEN_CLOCK_READS = 256 };
 
-static bool evacuates;
+static bool evacuates, is_alone;
 static int64_t deadline;
 
 Ref tracing_mark_new(Ref ref) {
@@ -58,19 +58,22 @@ static ALWAYS_INLINE void note_live(const WorkQueue *queue, Ref ref, UNUSED Head
 
 static const Marker marker = {note_live, heal_and_push_field, tracing_push_slot, trace_slice, weak_note_discovered};
 
-static ALWAYS_INLINE void trace_object(WorkQueue *queue, Bitmap live, Ref ref) {
-    if (liveness_is_new(ref))
-        work_push(queue, tracing_mark_new(ref));
-    else
-        marking_visit(queue, live, ref, &marker);
-}
-
-static void prefetch_children(const Ref *batch, size_t count) {
+// Leaves in the batch, with their shapes, the objects that are still to be scanned. The program sets marks only in new
+// regions, so a marker that is alone needs no atomic operation elsewhere.
+static ALWAYS_INLINE size_t claim_batch(WorkQueue *queue, Bitmap live, Ref *batch, Shape *shapes, size_t count) {
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        Shape shape = object_shape(ref_object(batch[i]));
-        if (shape_is_plain(shape))
-            scan_runs(ref_object(batch[i]), shape, prefetch_if_evacuating, NULL);
+        Ref ref = batch[i];
+        if (liveness_is_new(ref)) {
+            work_push(queue, tracing_mark_new(ref));
+        } else if (marking_claim(queue, live, ref, is_alone, &marker, &shapes[kept]) &&
+                   shape_has_references(shapes[kept])) {
+            if (evacuates && shape_is_plain(shapes[kept]))
+                scan_runs(ref_object(ref), shapes[kept], prefetch_if_evacuating, NULL);
+            batch[kept++] = ref;
+        }
     }
+    return kept;
 }
 
 static void check_deadline(void) {
@@ -81,11 +84,17 @@ static void check_deadline(void) {
 static void drain(WorkQueue *queue) {
     Bitmap live = marks.live;
     Ref batch[BATCH_SIZE];
+    Shape shapes[BATCH_SIZE];
     for (size_t done = 0; !work_is_empty(queue) && !LOAD_RELAXED(work_is_suspended);) {
         size_t count = marking_pop_batch(queue, live, batch);
-        if (count > 1 && evacuates)
-            prefetch_children(batch, count);
-        marking_run_batch(queue, live, batch, count, trace_object);
+        ptrdiff_t depth = queue->top - queue->base;
+        size_t claimed = claim_batch(queue, live, batch, shapes, count);
+        // Either a store is seen by the scan, or the marks are seen when its slot's entry in the log is filtered.
+        if (barriers.state & BARRIER_LOGS_SLOTS)
+            atomic_thread_fence(memory_order_seq_cst);
+        for (size_t i = 0; i < claimed; i++)
+            marking_scan(queue, live, ref_object(batch[i]), shapes[i], &marker);
+        marking_end_batch(queue, live, depth);
         if ((done += count) >= OBJECTS_BETWEEN_CLOCK_READS)
             check_deadline(), done = 0;
     }
@@ -103,6 +112,7 @@ static void trace_task(uint32_t worker) {
 
 bool tracing_run(uint32_t worker_count, int64_t end) {
     evacuates = barriers.state & BARRIER_HEALS;
+    is_alone = worker_count == 1;
     deadline = end;
     if (work_remains())
         workers_run(worker_count, trace_task);

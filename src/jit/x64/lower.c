@@ -122,8 +122,9 @@ static bool needs_barrier(const Node *load, const Node *user) {
 
 static bool is_foldable_load(const Lowering *lowering, const Node *node) {
     const Instruction *instruction = lowering->instruction;
-    return can_fold(lowering, node, IR_LOAD) && !(node->flags & NODE_ORDERED) && !needs_barrier(node, instruction->node) &&
-           !instruction->access && info_of(lowering, node)->epoch == info_of(lowering, instruction->node)->epoch;
+    return can_fold(lowering, node, IR_LOAD) && !(node->flags & NODE_ORDERED) &&
+           !needs_barrier(node, instruction->node) && !instruction->access &&
+           info_of(lowering, node)->epoch == info_of(lowering, instruction->node)->epoch;
 }
 
 static bool is_memory_operand(const Lowering *lowering, const Node *node) {
