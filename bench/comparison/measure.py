@@ -91,13 +91,23 @@ def load_samples() -> list[Sample]:
     return [Sample(**json.loads(line)) for line in RESULTS.read_text().splitlines()] if RESULTS.exists() else []
 
 
+def pauses_in(log: str) -> list[float]:
+    return sorted(map(float, re.findall(r"GC\(\d+\) .*\bPause .* ([\d.]+)ms$", log, re.MULTILINE)))
+
+
+def percentile_99(ordered: list[float]) -> float:
+    return ordered[math.ceil(0.99 * len(ordered)) - 1] if ordered else 0
+
+
 def pause_figures(log: str) -> dict[str, float]:
     """From -Xlog:gc, and from the table of Tamp's -Xlog:gc+stats."""
-    pauses = sorted(map(float, re.findall(r"GC\(\d+\) .*\bPause .* ([\d.]+)ms$", log, re.MULTILINE)))
+    pauses = pauses_in(log)
     if not pauses:
         return {}
     figures = {
-        "pause_p99_ms": pauses[math.ceil(0.99 * len(pauses)) - 1],
+        "pause_p99_ms": percentile_99(pauses),
+        # CacheLatency asks for a collection when its cache is full, and then serves requests.
+        "serving_pause_p99_ms": percentile_99(pauses_in(log.rpartition("(System.gc())")[2])),
         "pause_max_ms": pauses[-1],
         "cycles": len(re.findall(r"\) Concurrent cycle ", log)),
         "fallbacks": len(re.findall(r"\) Pause (Degenerated|Full) ", log)),

@@ -258,7 +258,7 @@ SUITES = [
         list(LONG_SERVICES),
         partial(gc_job_among, LONG_SERVICES),
         CONCURRENT,
-        [*PAUSE_LIMITS, CYCLES],
+        [Table("Pause while serving, p99, ms", "serving_pause_p99_ms"), *PAUSE_LIMITS, CYCLES],
         1,
     ),
     Suite(

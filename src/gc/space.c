@@ -21,6 +21,8 @@ Chunk space_take(Space *space, size_t least, size_t wanted) {
         space->region = region;
         space->is_zero = region_assign(region, space->kind, 0);
         space->taken_bytes += REGION_SIZE;
+        if (space->donor && space->donor->reserve)
+            STORE_RELAXED(space->donor->reserve, space->donor->reserve - 1);
         if (space->kind == REGION_OLD)
             cards_clean(region, region + 1);
     }

@@ -6,12 +6,13 @@
 
 enum { LARGE_OBJECT_SIZE = REGION_SIZE / 2 }; // anything bigger gets regions of its own
 
-typedef struct {
+typedef struct Space {
     RegionKind kind;
     uint32_t region; // being filled, or NO_REGION
     bool is_zero;    // the rest of that region
     size_t taken_bytes, budget_bytes;
-    uint32_t reserve; // free regions that it leaves to others
+    uint32_t reserve;    // free regions that it leaves to others
+    struct Space *donor; // if set, the regions that this one takes come out of its reserve first
 } Space;
 
 typedef struct {
@@ -30,7 +31,8 @@ Chunk space_peek_untouched(const Space *space, size_t bytes);
 bool space_give_back(Space *space, const uint8_t *start, const uint8_t *end);
 // In a pause: leaves the current region, and starts a new budget.
 static inline void space_restart(Space *space, size_t budget_bytes) {
-    *space = (Space){.kind = space->kind, .budget_bytes = budget_bytes, .reserve = space->reserve};
+    *space =
+        (Space){.kind = space->kind, .budget_bytes = budget_bytes, .reserve = space->reserve, .donor = space->donor};
 }
 
 // regions_give_back, outside a pause.

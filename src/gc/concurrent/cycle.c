@@ -118,6 +118,8 @@ static void run_to_the_end(Phase phase, bool (*run)(uint32_t worker_count)) {
         pause_begin(PHASE_DEGENERATED);
         REQUIRE(cycle.is_degenerated && run(concurrent_workers()));
     }
+    if (cycle.is_degenerated)
+        phases_end_part(PART_RELOCATION);
 }
 
 // From now on, objects go into regions that are free now.
@@ -305,8 +307,9 @@ static void finish(void) {
     statistics_end_cycle(phases_paused_nanos());
     if (options.verify_heap)
         heap_check("after a cycle");
-    cycle.is_active = false;
+    cycle.is_active = cycle.must_bound = cycle.must_degenerate = false;
     pause_end();
+    cycle.is_degenerated = false;
 }
 
 static void reset(void) {
@@ -322,11 +325,11 @@ static void reset(void) {
     work_trim();
     space_give_back_memory(regions_for(2 * spare_bytes()));
     phase_record(PHASE_RESET, start);
-    phases_log_outcome();
 }
 
 void cycle_run(Thread *t, const char *cause) {
-    cycle = (__typeof__(cycle)){.thread = t, .was_requested = cause_shrinks_heap(cause)};
+    cycle.thread = t;
+    cycle.was_requested = cause_shrinks_heap(cause);
     cycle.unloads = cycle.was_requested || cause == cause_stress || sizing_metadata_is_full();
     thread_enter_safe(t);
     phases_begin_cycle();
@@ -335,6 +338,7 @@ void cycle_run(Thread *t, const char *cause) {
     if (!is_traversal)
         evacuate_and_update();
     finish();
+    phases_log_outcome();
     reset();
     thread_leave_safe(t);
 }

@@ -1,8 +1,8 @@
 #include "gc/concurrent/evacuation.h"
 #include "base/options.h"
+#include "gc/allocation.h"
 #include "gc/concurrent/weak.h"
 #include "gc/mark.h"
-#include "gc/space.h"
 
 enum { THREAD_BUFFER_SIZE = 4 * 1024, WORKER_BUFFER_SIZE = 64 * 1024, COPY_PREFETCH_BYTES = 512 };
 enum { STRESS_FAILURE_PERIOD = 101 };
@@ -11,7 +11,7 @@ typedef struct {
     Tlab buffer;
 } CACHE_ALIGNED WorkerBuffer;
 
-static Space copies = {.kind = REGION_OLD};
+static Space copies = {.kind = REGION_OLD, .donor = &eden};
 static WorkerBuffer worker_buffers[MAX_WORKERS];
 static bool marks_each_copy;
 static Mutex stayers_lock;

@@ -11,6 +11,7 @@ enum {
     PERCENT = 100,
     RESERVE_DIVISOR = 20,   // of the heap, kept for copies
     SAFETY_FACTOR = 2,      // a cycle starts with room for this many times what it is expected to need
+    CAUTION_FACTOR = 6,     // or this many, if half the room covers it
     SMALL_SET_DIVISOR = 16, // of the live set
     PACING_DIVISOR = 4,     // of the room that a cycle began with
     MIN_GARBAGE_PERCENT = 15,
@@ -27,7 +28,7 @@ static size_t capacity(void) { return (size_t)(regions.limit - regions.first) <<
 
 static size_t room(void) {
     uint32_t free = LOAD_RELAXED(regions.counts[REGION_FREE]);
-    return (size_t)(free - MIN(free, eden.reserve)) << REGION_SHIFT;
+    return (size_t)(free - MIN(free, LOAD_RELAXED(eden.reserve))) << REGION_SHIFT;
 }
 
 bool heuristics_is_aggressive(void) { return strcmp(options.concurrent_heuristics, "aggressive") == 0; }
@@ -44,7 +45,9 @@ void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos) {
     double rest_nanos = MAX((double)live_bytes * REST_NANOS_FOR_EACH_BYTE, MIN_REST_NANOS);
     size_t wanted = MAX(MAX(MIN_INTERVAL, live_bytes / 2), (size_t)(rate * rest_nanos));
     wanted = MAX(wanted, options.initial_heap_size / 2);
-    size_t margin = MAX(SAFETY_FACTOR * cycle_allocation, room() / 4);
+    // The next cycle may be several times as long as any so far, if those had nothing to evacuate.
+    size_t margin = MIN(MAX(CAUTION_FACTOR * cycle_allocation, room() / 4), room() / 2);
+    margin = MAX(margin, SAFETY_FACTOR * cycle_allocation);
     if (options.free_threshold >= 0) {
         wanted = SIZE_MAX;
         margin = capacity() / PERCENT * (size_t)options.free_threshold;
@@ -76,7 +79,8 @@ size_t heuristics_bytes_between_waits(void) {
 
 // Half of the room, or down to a quarter if the program is going to need the rest.
 uint32_t heuristics_regions_for_copies(void) {
-    size_t to_come = cycle_allocation - MIN(cycle_allocation, eden.taken_bytes - taken_before_cycle);
+    size_t while_marking = eden.taken_bytes - taken_before_cycle;
+    size_t to_come = MAX(cycle_allocation - MIN(cycle_allocation, while_marking), 2 * while_marking);
     size_t spare = room() - MIN(room(), to_come + room_at_start / PACING_DIVISOR);
     size_t bytes = MIN(MAX(spare, room() / 4), room() / 2);
     return MIN(eden.reserve, regions.counts[REGION_FREE]) + (uint32_t)(bytes >> REGION_SHIFT);

@@ -28,6 +28,7 @@
     X(WEAK_REFERENCES, "Weak References")            \
     X(UNLOADING, "Class Unlinking")                  \
     X(PREPARE_EVACUATION, "Prepare Evacuation")      \
+    X(RELOCATION, "Evacuation and Updating")         \
     X(CLEANUP, "Cleanup")
 
 #define AS_PHASE(name, title) PHASE_##name,
@@ -52,5 +53,5 @@ void phases_end_part(PausePart part);
 void phases_end_pause(int64_t end);
 // Of this cycle, so far.
 int64_t phases_paused_nanos(void);
-// At the very end of a cycle.
+// After the last pause of a cycle.
 void phases_log_outcome(void);
