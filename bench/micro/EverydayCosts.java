@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntUnaryOperator;
@@ -16,12 +17,16 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Prints the elapsed time of one operation that Java programs often use: the best of 15 rounds. */
+/**
+ * Prints the elapsed time of one operation that Java programs often use: the best of 15 rounds. For contended locks it is the
+ * median, since the best round is one in which the threads happened not to meet.
+ */
 public class EverydayCosts {
     interface Operation {
         void repeat(int count) throws Throwable;
     }
 
+    static final int ROUNDS = 15;
     static final MethodHandle CONSTANT;
     static final VarHandle COUNTER;
     static MethodHandle variable;
@@ -39,14 +44,19 @@ public class EverydayCosts {
         }
     }
 
-    static void measure(String name, int count, Operation operation) throws Throwable {
-        long best = Long.MAX_VALUE;
-        for (int round = 0; round < 15; round++) {
+    static void measure(String name, int rank, int count, Operation operation) throws Throwable {
+        long[] times = new long[ROUNDS];
+        for (int round = 0; round < ROUNDS; round++) {
             long start = System.nanoTime();
             operation.repeat(count);
-            best = Math.min(best, System.nanoTime() - start);
+            times[round] = System.nanoTime() - start;
         }
-        System.out.printf("%s\t%.1f%n", name, (double) best / count);
+        Arrays.sort(times);
+        System.out.printf("%s\t%.1f%n", name, (double) times[rank] / count);
+    }
+
+    static void measure(String name, int count, Operation operation) throws Throwable {
+        measure(name, 0, count, operation);
     }
 
     static int fail(int depth) {
@@ -106,9 +116,9 @@ public class EverydayCosts {
         Object monitor = sink = new Object();
         ReentrantLock lock = new ReentrantLock();
         measure("synchronized", many, n -> synchronize(monitor, n));
-        measure("synchronized: two threads", many / 5, n -> onTwoThreads(() -> synchronize(monitor, n)));
+        measure("synchronized: two threads", ROUNDS / 2, many / 5, n -> onTwoThreads(() -> synchronize(monitor, n)));
         measure("ReentrantLock", many, n -> lock(lock, n));
-        measure("ReentrantLock: two threads", many / 5, n -> onTwoThreads(() -> lock(lock, n)));
+        measure("ReentrantLock: two threads", ROUNDS / 2, many / 5, n -> onTwoThreads(() -> lock(lock, n)));
         measure("Thread start and join", 200, n -> { while (n-- > 0) onTwoThreads(() -> {}); });
         measure("Identity hash: new", many, n -> { while (n-- > 0) total += new Object().hashCode(); });
         measure("Identity hash: known", many, n -> { while (n-- > 0) total += lambdas[n & 3].hashCode(); });

@@ -5,9 +5,6 @@
 #include "model/shape.h"
 
 // The hash of an object that has not moved since it was first asked for.
-#define IDENTITY_FIRST_FACTOR 0x9e3779b97f4a7c15
-#define IDENTITY_SECOND_FACTOR 0xd6e8feb86659fd93
-// jit/intrinsics_hash.c computes it too.
 uint32_t identity_address_hash(const Object *object);
 
 // Whether moving the object makes it store its hash.

@@ -27,7 +27,7 @@ enum {
     HEADER_LOCKED = 1 << 0,
     HEADER_CONTENDED = 1 << 1,   // a thread may be queued for the lock
     HEADER_HASHED = 1 << 2,      // the identity hash has been asked for
-    HEADER_HASH_STORED = 1 << 3, // and the object has moved since, so the hash has a word of its own
+    HEADER_HASH_STORED = 1 << 3, // and has a word of its own: the object had a gap, or has moved since
     HEADER_FORWARDED = 1 << 4,
     HEADER_STAYS = 1 << 5,
     HEADER_AGE_SHIFT = 6,
