@@ -28,6 +28,19 @@ static ALWAYS_INLINE int64_t to_long(double x) {
 static ALWAYS_INLINE Value float_value(float f) { return int_value((Value){.f = f}.i); }
 static ALWAYS_INLINE Value double_value(double d) { return (Value){.d = d}; }
 
+// Gives the rarer class's row to this one, and shrinks the other program's counts so that this one's soon outweigh
+// them.
+static uint16_t *adapt_profile(TypeProfile *profile, uint32_t class_index) {
+    enum { MOST_BORROWED_COUNT = 16 };
+    int row = profile->counts[1] <= profile->counts[0];
+    profile->counts[!row] = MIN(profile->counts[!row], MOST_BORROWED_COUNT);
+    profile->counts[row] = 0;
+    profile->class_indexes[row] = class_index;
+    profile->others = 1;
+    profile->origin = PROFILE_ADAPTED;
+    return &profile->counts[row];
+}
+
 static NO_INLINE void note_other_class(TypeProfile *profile, uint32_t class_index) {
     uint16_t *count = &profile->others;
     for (int row = 0; row < 2 && count == &profile->others; row++) {
@@ -36,6 +49,8 @@ static NO_INLINE void note_other_class(TypeProfile *profile, uint32_t class_inde
         if (profile->class_indexes[row] == class_index)
             count = &profile->counts[row];
     }
+    if (count == &profile->others && profile->origin == PROFILE_BORROWED)
+        count = adapt_profile(profile, class_index);
     if (*count == UINT16_MAX) {
         profile->counts[0] -= profile->counts[0] / 2;
         profile->counts[1] -= profile->counts[1] / 2;

@@ -47,7 +47,7 @@ void profile_record_write(const Method *method, bool is_for_other_programs, Buff
             CallProfile *call = profile_cell((CodeUnit *)(record->chars + cells_end), code + bci);
             call->target.bits = 0;
             if (is_for_other_programs && (opcode == OP_invokevirtual || opcode == OP_invokeinterface))
-                ((TypeProfile *)(call + 1))->is_borrowed = true;
+                ((TypeProfile *)(call + 1))->origin = PROFILE_BORROWED;
         }
         if (opcode_info[opcode].flags & OPCODE_SWITCHES)
             for (uint32_t i = 0; i <= profile_switch_at(code + bci)->case_count; i++)

@@ -177,7 +177,7 @@ enum { START_UP_RATIO = 64 };
 
 static SeenTypes seen_types(Broker *broker, TypeProfile profile) {
     SeenTypes seen = {
-        .complete = profile.others == 0, .saw_null = profile.saw_null, .is_borrowed = profile.is_borrowed};
+        .complete = profile.others == 0, .saw_null = profile.saw_null, .is_borrowed = profile.origin != PROFILE_OWN};
     float total = (float)(profile.counts[0] + profile.counts[1] + profile.others);
     // A class that came first and has hardly come since is taken for one that only served to get things started.
     bool first_has_gone = seen.complete && profile.counts[0] < profile.counts[1] / START_UP_RATIO;

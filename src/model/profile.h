@@ -17,13 +17,19 @@ union CodeUnit {
 
 enum { TRAP_THREW = 1 << 0 }; // the interpreter has seen an exception at this instruction
 
+typedef enum {
+    PROFILE_OWN,
+    PROFILE_BORROWED, // from the run that made the base archive
+    PROFILE_ADAPTED,  // likewise, but it has made room for a class that this program brought
+} ProfileOrigin;
+
 // The first two classes seen. A class may have been unloaded since, and its index reused.
 typedef struct {
     uint32_t class_indexes[2]; // 0 where unused
     uint16_t counts[2];        // with `others`, halved when one is about to overflow
     uint16_t others;
     bool saw_null;
-    bool is_borrowed; // it began in the run that made the base archive
+    uint8_t origin; // a ProfileOrigin
 } TypeProfile;
 
 // Conditional branches. goto has no cell.
