@@ -167,7 +167,9 @@ static void keep_object(const Deopt *deopt, Recovered value) {
         keep_object(deopt, object->fields[i].content);
 }
 
-static void keep_what_handlers_read(const Deopt *deopt, Scope *scope) {
+// Says whether the scope or a callee has a handler. The callers of such a one may carry on as if nothing was thrown.
+static bool keep_what_handlers_read(const Deopt *deopt, Scope *scope) {
+    bool may_resume = scope->callee && keep_what_handlers_read(deopt, scope->callee);
     CodeInfo code = method_code_info(scope->method);
     uint32_t count = scope->header.local_count + scope->header.stack_count;
     bool *is_read = ARENA_ARRAY(deopt->arena, bool, count);
@@ -182,10 +184,11 @@ static void keep_what_handlers_read(const Deopt *deopt, Scope *scope) {
             is_read[slot] |= kinds[slot] != SLOT_DEAD;
     }
     for (uint32_t i = 0; i < count + scope->header.lock_count; i++) {
-        if (i < count && !is_read[i])
+        if (i < count && !is_read[i] && !may_resume)
             scope->values[i] = (Recovered){0};
         keep_object(deopt, scope->values[i]);
     }
+    return may_resume || flow;
 }
 
 // With an exception pending, the frames go on only in their handlers. If it is an OutOfMemoryError, what those don't
@@ -193,8 +196,7 @@ static void keep_what_handlers_read(const Deopt *deopt, Scope *scope) {
 static void drop_what_throwing_loses(const Deopt *deopt) {
     for (uint32_t i = 0; i < deopt->object_count; i++)
         deopt->objects[i].is_dropped = true;
-    for (Scope *scope = deopt->outermost; scope; scope = scope->callee)
-        keep_what_handlers_read(deopt, scope);
+    keep_what_handlers_read(deopt, deopt->outermost);
     for (const Materialized *object = deopt->objects; object < deopt->objects + deopt->object_count; object++)
         for (uint32_t i = 0; object->is_dropped && i < object->header.field_count; i++)
             if (object->fields[i].reference.slot)

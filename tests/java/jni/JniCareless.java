@@ -28,7 +28,7 @@ public class JniCareless {
 
     public static void main(String[] args) {
         System.loadLibrary("JniCareless");
-        boolean restoresArithmetic = Runtime.version().feature() >= 22 || System.getProperty("java.vm.name").startsWith("Tamp");
+        boolean restoresArithmetic = System.getProperty("java.vm.name").startsWith("Tamp");
         System.out.println("flushes subnormals: " + (restoresArithmetic && tiny / 4 == 0));
         Show.action("pending", JniCareless::callWithExceptionPending);
         runWithSignalsBlocked();

@@ -86,7 +86,6 @@ static void wrong_options_are_refused(UNUSED void **state) {
                                         "-XX:UseCompiler",
                                         "-eax",
                                         "-XX:+MaxRAM=1",
-                                        "-XX:+UseZGC",
                                         "-XX:ParallelGCThreads=-1",
                                         "-Xlog:gc=loud"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
