@@ -184,6 +184,12 @@ public class IntrinsicSweep {
                 sum.update(direct.slice(start, length));
                 return sum.getValue();
             });
+            byte[] largest = new byte[100 * size];
+            Arrays.fill(largest, (byte) -1);
+            sweep("  long runs", (start, length) -> {
+                sum.update(largest, start, 97 * length);
+                return sum.getValue();
+            });
         }
         for (String name : List.of("MD5", "SHA-1", "SHA-256", "SHA-512")) {
             MessageDigest digest = MessageDigest.getInstance(name);
@@ -206,6 +212,11 @@ public class IntrinsicSweep {
         sweep("Base64", (start, length) -> {
             ByteBuffer encoded = Base64.getEncoder().encode(ByteBuffer.wrap(noise, start, length));
             return hash(encoded.array()) * 31 + Base64.getDecoder().decode(encoded).hashCode();
+        });
+        sweep("StrictMath", (start, length) -> {
+            double x = Math.scalb((double) noise[length], start - 7), y = length % 9 == 0 ? x / 0 : noise[start] / 16.0;
+            return Objects.hash(StrictMath.sin(x), StrictMath.cos(y), StrictMath.tan(x), StrictMath.log(x), StrictMath.log10(y), StrictMath.exp(y),
+                                StrictMath.pow(x, y), StrictMath.atan2(x, y), StrictMath.asin(y), StrictMath.sinh(y), StrictMath.log1p(x));
         });
         sweep("BigInteger", (start, length) -> {
             BigInteger x = new BigInteger(1, noise, start, length), y = new BigInteger(1, noise, length, 4 * start + 1);
