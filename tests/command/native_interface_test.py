@@ -55,13 +55,14 @@ class NativeInterfaceTest(CommandCase):
         self.assertEqual(imported - interface_symbols("--defined-only", Path(self.output("home")) / LIBRARY), set())
 
     def test_options_are_read_in_the_encoding_of_the_locale(self) -> None:
-        folder = self.scratch / "\N{GRINNING FACE}"
+        # The class loader of JDK 17 refuses a path with a character beyond 16 bits, on HotSpot too.
+        folder, value = self.scratch / "東京", "\xe9\N{GRINNING FACE}"
         folder.mkdir()
         (folder / "A.java").write_text(
             'class A { public static void main(String[] a) { System.out.print(System.getProperty("a")); } }'
         )
         self.output("javac", folder / "A.java")
-        self.assertEqual(self.output("java", "-cp", folder, f"-Da=\xe9{folder.name}", "A"), f"\xe9{folder.name}")
+        self.assertEqual(self.output("java", "-cp", folder, f"-Da={value}", "A"), value)
 
     def test_embedding_answers_as_the_stock_jvm(self) -> None:
         program = self.scratch / "embedder"
