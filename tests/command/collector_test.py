@@ -43,6 +43,23 @@ class CollectorTest(CommandCase):
             self.assertIn("recovered_mb=8", log)
             self.assertRegex(log, re.compile(r"Concurrent cycle.*Pause Full \(Allocation Failure\)", re.DOTALL))
 
+    def run_hiding(self, mode: str, collections: int, *flags: str) -> str:
+        subprocess.run([JDK / "bin/javac", "-d", self.scratch, HERE / "Hiding.java"], check=True)
+        mode_flag = f"-XX:ShenandoahGCMode={mode}"
+        return self.output("java", CONCURRENT, mode_flag, "-Xlog:gc", *flags, "Hiding", str(collections))
+
+    def test_hiding_new_objects_does_not_keep_a_traversal_from_ending(self) -> None:
+        log = self.run_hiding("traversal", 10, "-Xmx1g")
+        self.assertGreaterEqual(log.count("Concurrent cycle (System.gc())"), 10)
+        self.assertNotIn("Pause Full", log)
+
+    def test_a_cycle_degenerates_in_each_phase(self) -> None:
+        stress = ["-XX:+ShenandoahAllocFailureALot", "-XX:ShenandoahGCHeuristics=aggressive", "-XX:+VerifyHeap"]
+        for mode, phases in {"satb": {"marking", "evacuation", "update"}, "traversal": {"traversal"}}.items():
+            log = self.run_hiding(mode, 40, *stress)
+            found = re.findall(r"Concurrent (\w+) .*\n(?:.*(?:precleaning|Pacing).*\n)*.*Pause Degenerated", log)
+            self.assertLessEqual(phases, set(found))
+
     def test_an_idle_program_gives_its_memory_back(self) -> None:
         subprocess.run([JDK / "bin/javac", "-d", self.scratch, HERE / "Idle.java"], check=True)
         for collector in ("-XX:-UseShenandoahGC", CONCURRENT):

@@ -37,6 +37,7 @@ static struct {
     bool was_requested, unloads;
     bool is_active, is_degenerated;
     bool must_bound, must_degenerate; // set by other threads
+    uint32_t pauses;
     size_t live_bytes;
 } cycle;
 
@@ -93,11 +94,10 @@ static void pause_begin(Phase pause) {
 
 // A degenerated cycle stays in its pause to the end.
 static void pause_end(void) {
-    static uint32_t pauses;
     if (cycle.is_degenerated && cycle.is_active)
         return;
     work_is_suspended = false;
-    if (options.fail_allocation_a_lot && ++pauses % STRESS_DEGENERATION_PERIOD == 0)
+    if (options.fail_allocation_a_lot && cycle.pauses++ == statistics_collection_number() % STRESS_DEGENERATION_PERIOD)
         cycle_degenerate();
     int64_t end = os_monotonic_nanos(); // afterwards, the threads that wake may take this one's processor
     safepoint_end(cycle.thread);
@@ -329,6 +329,7 @@ static void reset(void) {
 
 void cycle_run(Thread *t, const char *cause) {
     cycle.thread = t;
+    cycle.pauses = 0;
     cycle.was_requested = cause_shrinks_heap(cause);
     cycle.unloads = cycle.was_requested || cause == cause_stress || sizing_metadata_is_full();
     thread_enter_safe(t);
