@@ -84,9 +84,10 @@ typedef struct {
     Limb local[LOCAL_LIMBS];
 } Scratch;
 
+// Zeroed.
 static Limb *scratch_take(Scratch *scratch, size_t count) {
     scratch->allocated = count > LOCAL_LIMBS ? memory_allocate(count * sizeof(Limb)) : NULL;
-    return scratch->allocated ? scratch->allocated : scratch->local;
+    return scratch->allocated ? scratch->allocated : memset(scratch->local, 0, count * sizeof(Limb));
 }
 
 void big_multiply(Ref x, int32_t x_length, Ref y, int32_t y_length, Ref product) {
