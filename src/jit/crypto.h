@@ -34,3 +34,8 @@ void crypto_sha256(uint32_t *state, const uint8_t *block);
 typedef enum { CRC_32, CRC_32C } CrcKind;
 uint32_t crypto_crc(CrcKind kind, uint32_t crc, const uint8_t *data, size_t size);
 uint32_t crypto_adler(uint32_t sums, const uint8_t *data, size_t size);
+
+// Base64, in groups of three bytes and four letters. Decoding stops at a group with any other character, and returns
+// the groups done. Defined by x64/base64.c, for CRYPTO_VECTORS.
+void crypto_base64_encode(const uint8_t *bytes, uint8_t *letters, size_t groups, bool is_for_urls);
+size_t crypto_base64_decode(const uint8_t *letters, uint8_t *bytes, size_t groups, bool is_for_urls);

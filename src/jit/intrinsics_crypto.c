@@ -1,5 +1,5 @@
-// intrinsics_crypto.c: AES, GHASH, SHA-1, SHA-256 and checksums. Each is a leaf call with the method's own arguments.
-// One that may decline does so before it has changed anything, and the method's bytecode then runs instead.
+// intrinsics_crypto.c: AES, GHASH, SHA-1, SHA-256 Base64 and checksums. Each is a leaf call with the method's own
+// arguments. One that may decline does so before it has changed anything, and the method's bytecode then runs instead.
 #include "gc/barrier.h"
 #include "jit/crypto.h"
 #include "jit/intrinsics.h"
@@ -137,6 +137,25 @@ static int32_t compress_sha256(Ref self, Ref bytes, int32_t start) {
                     crypto_sha256);
 }
 
+static int32_t encode_base64(Ref in, int32_t start, int32_t end, Ref out, int32_t out_start, int32_t is_for_urls) {
+    int64_t size = (int64_t)end - start;
+    const uint8_t *bytes = range_of(ref_object(in), start, size);
+    uint8_t *letters = range_of(ref_object(out), out_start, size / 3 * 4);
+    TRY_OR(bytes && letters && size % 3 == 0 && in.bits != out.bits, DECLINED);
+    crypto_base64_encode(bytes, letters, (size_t)size / 3, is_for_urls);
+    return 0;
+}
+
+// Its caller decodes whatever is left.
+static int32_t decode_base64(Ref in, int32_t start, int32_t end, Ref out, int32_t out_start, int32_t is_for_urls) {
+    int64_t size = (int64_t)end - start;
+    const uint8_t *letters = range_of(ref_object(in), start, size);
+    uint8_t *bytes = range_of(ref_object(out), out_start, 0);
+    TRY_OR(bytes && letters && in.bits != out.bits, DECLINED);
+    int64_t groups = MIN(size / 4, (array_length(ref_object(out)) - out_start) / 3);
+    return 3 * (int32_t)crypto_base64_decode(letters, bytes, (size_t)groups, is_for_urls);
+}
+
 // The callers of these have checked the range.
 static uint32_t crc32_of_array(uint32_t crc, Ref bytes, int32_t start, int32_t size) {
     return ~crypto_crc(CRC_32, ~crc, ARRAY_DATA(uint8_t, ref_object(bytes)) + start, (size_t)size);
@@ -161,6 +180,8 @@ static uint32_t crc32c_of_array(uint32_t crc, Ref bytes, int32_t start, int32_t 
     X(encrypt_chained, AES, true, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", "([BII[BI)I") \
     X(decrypt_chained, AES, true, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)I") \
     X(adler_of_array, VECTORS, false, "java/util/zip/Adler32", "updateBytes", "(I[BII)I")                     \
+    X(encode_base64, VECTORS, true, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V")                 \
+    X(decode_base64, VECTORS, true, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I")                \
     X(hash_blocks, CARRYLESS, true, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V")          \
     X(compress_sha1, SHA, true, "sun/security/provider/SHA", "implCompress0", "([BI)V")                       \
     X(compress_sha256, SHA, true, "sun/security/provider/SHA2", "implCompress0", "([BI)V")                    \
@@ -180,7 +201,11 @@ static bool call_helper(Builder *b, const Call *call, int variant) {
     } helpers[] = {CRYPTO_METHODS(AS_HELPER)};
     bool may_decline = helpers[variant].may_decline;
     TRY(crypto_has(helpers[variant].unit) && (!may_decline || intrinsic_may_guard(b)));
-    Node *node = node_with_inputs(b->graph, IR_CALL_LEAF, VALUE_I32, call->method->argument_slots, call->arguments);
+    // Base64's methods have more arguments than a leaf takes. They need neither their receiver nor any after these.
+    enum { MOST_ARGUMENTS = 6 };
+    uint32_t count = call->method->argument_slots;
+    Node *node = node_with_inputs(b->graph, IR_CALL_LEAF, VALUE_I32, MIN(count, MOST_ARGUMENTS),
+                                  call->arguments + (count > MOST_ARGUMENTS));
     Node *result = build_leaf_call(b, helpers[variant].function, ALL_ALIASES, node);
     if (may_decline)
         intrinsic_guard(b, COND_NOT_EQUAL, result, constant_int(b->graph, DECLINED));

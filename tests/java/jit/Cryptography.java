@@ -1,4 +1,5 @@
 import java.security.MessageDigest;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Random;
 import java.util.zip.CRC32;
@@ -59,6 +60,18 @@ public class Cryptography {
                 return blocks.doFinal(DATA, start, length % 64 / 16 * 16);
             });
         }
+        show("Base64", (start, length) -> {
+            boolean isForUrls = length % 2 == 0;
+            byte[] plain = java.util.Arrays.copyOfRange(DATA, start, start + length);
+            byte[] text = (isForUrls ? Base64.getUrlEncoder() : length % 5 == 0 ? Base64.getMimeEncoder() : Base64.getEncoder()).encode(plain);
+            if (length % 7 < 3 && length > 0) text[length] = (byte) (length / 2);
+            try {
+                byte[] back = (isForUrls ? Base64.getUrlDecoder() : length % 5 == 0 ? Base64.getMimeDecoder() : Base64.getDecoder()).decode(text);
+                return (new String(text, "ISO-8859-1") + HexFormat.of().formatHex(back)).getBytes("ISO-8859-1");
+            } catch (IllegalArgumentException e) {
+                return e.getMessage().getBytes();
+            }
+        });
         Cipher chained = Cipher.getInstance("AES/CBC/NoPadding");
         for (int mode : new int[] {Cipher.ENCRYPT_MODE, Cipher.DECRYPT_MODE}) {
             show("CBC " + mode, (start, length) -> {
