@@ -5,11 +5,12 @@
 
 #define MIN_INTERVAL (32 * MB)
 #define MIN_REST_NANOS (100 * NANOS_PER_MILLI) // so that the pauses and handshakes of short cycles don't add up
-#define REST_NANOS_FOR_EACH_BYTE 4.0           // of the live set: a few times what a cycle spends on it
+#define REST_NANOS_FOR_EACH_BYTE 8.0           // of the live set: a few times what a cycle spends on it
 #define MAX_PACING_BYTES (512 * KB)
 enum {
     PERCENT = 100,
     RESERVE_DIVISOR = 20,   // of the heap, kept for copies
+    REST_FACTOR = 5,        // the collector would like to rest this many times as long as it works
     SAFETY_FACTOR = 2,      // a cycle starts with room for this many times what it is expected to need
     CAUTION_FACTOR = 6,     // or this many, if half the room covers it
     SMALL_SET_DIVISOR = 16, // of the live set
@@ -20,6 +21,7 @@ enum {
 
 static size_t trigger_bytes;
 static size_t cycle_allocation; // during a cycle: a decaying maximum
+static size_t usual_live_bytes; // the same
 static size_t room_at_start, taken_before_cycle;
 static uint32_t worthwhile_garbage_percent;
 static int64_t last_end;
@@ -42,8 +44,10 @@ void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos) {
     }
     last_end = now;
     eden.reserve = MIN(regions_for(capacity() / RESERVE_DIVISOR), regions.counts[REGION_FREE] / 2);
-    double rest_nanos = MAX((double)live_bytes * REST_NANOS_FOR_EACH_BYTE, MIN_REST_NANOS);
+    usual_live_bytes = MAX(live_bytes, usual_live_bytes - usual_live_bytes / 4);
+    double rest_nanos = MAX((double)usual_live_bytes * REST_NANOS_FOR_EACH_BYTE, MIN_REST_NANOS);
     size_t wanted = MAX(MAX(MIN_INTERVAL, live_bytes / 2), (size_t)(rate * rest_nanos));
+    wanted = MAX(wanted, REST_FACTOR * cycle_allocation);
     wanted = MAX(wanted, options.initial_heap_size / 2);
     // The next cycle may be several times as long as any so far, if those had nothing to evacuate.
     size_t margin = MIN(MAX(CAUTION_FACTOR * cycle_allocation, room() / 4), room() / 2);
