@@ -28,6 +28,29 @@ public class RealClasses {
         }
     }
 
+    /** Each jar gets its own. A shared one would be bound by earlier loaders' constraints, until those are unloaded. */
+    static class Dependencies extends ClassLoader {
+        final URLClassLoader jars;
+
+        Dependencies(URLClassLoader jars) {
+            super(getPlatformClassLoader());
+            this.jars = jars;
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            try (var file = jars.getResourceAsStream(name.replace('.', '/') + ".class")) {
+                if (file == null) {
+                    throw new ClassNotFoundException(name);
+                }
+                byte[] bytes = file.readAllBytes();
+                return defineClass(name, bytes, 0, bytes.length);
+            } catch (IOException e) {
+                throw new ClassNotFoundException(name, e);
+            }
+        }
+    }
+
     /** Which class is found missing first depends on the order of methods, so only the kind of error is kept. */
     static String attempt(Show.Value question) {
         try {
@@ -52,9 +75,14 @@ public class RealClasses {
             annotations(() -> field.getAnnotatedType().getAnnotations()), "\n");
     }
 
+    /** HotSpot ignores the MethodParameters of the classes that it loads before Parameter, and String has some. */
+    static int modifiers(Parameter parameter) {
+        return parameter.getDeclaringExecutable().getDeclaringClass() == String.class ? 0 : parameter.getModifiers();
+    }
+
     static String describe(Executable method) {
         return String.join(" ", method.toString(), attempt(method::toGenericString), "" + method.getModifiers(),
-            attempt(() -> Arrays.stream(method.getParameters()).map(p -> p.getName() + p.getModifiers()).toList()),
+            attempt(() -> Arrays.stream(method.getParameters()).map(p -> p.getName() + modifiers(p)).toList()),
             annotations(method::getDeclaredAnnotations), annotations(method::getParameterAnnotations),
             annotations(() -> method.getAnnotatedReturnType().getAnnotations()),
             annotations(() -> method instanceof Method plain ? new Object[] {plain.getDefaultValue()} : null), "\n");
@@ -101,10 +129,10 @@ public class RealClasses {
     public static void main(String[] args) throws IOException {
         String[] sources = args.length > 0 ? args : new String[] {"jdk.httpserver", "/usr/share/java/asm.jar"};
         URL[] jars = Arrays.stream(sources).filter(source -> source.endsWith(".jar")).map(RealClasses::url).toArray(URL[]::new);
-        ClassLoader allJars = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader());
+        URLClassLoader allJars = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader());
         for (String source : sources) {
             if (source.endsWith(".jar")) {
-                try (ZipFile jar = new ZipFile(source); JarLoader loader = new JarLoader(url(source), allJars)) {
+                try (ZipFile jar = new ZipFile(source); JarLoader loader = new JarLoader(url(source), new Dependencies(allJars))) {
                     survey(source, jar.stream().map(ZipEntry::getName), loader);
                 }
             } else {
