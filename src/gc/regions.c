@@ -2,10 +2,9 @@
 #include "base/options.h"
 #include "os/memory.h"
 
-#define HUGE_PAGE_SIZE (2 * MB)
 #define SMALL_HEAP_BYTES (32 * MB) // a short program that fits in this pays for no huge page
 #define SMALL_TABLE_BYTES (2 * MB) // the same, for each side table
-enum { REGIONS_PER_HUGE_PAGE = HUGE_PAGE_SIZE / REGION_SIZE, POISON = 0xbd };
+enum { POISON = 0xbd };
 
 Regions regions;
 static uint32_t lowest_free; // no free region lies below

@@ -8,12 +8,14 @@
 
 #define HEAP_FLOOR (2 * GB)             // metadata and code lie below
 #define HEAP_CEILING (32 * GB - 2 * MB) // so that the heap's end, too, fits a Ref
+#define HUGE_PAGE_SIZE (2 * MB)
 
 enum {
     REGION_SHIFT = 19,
     REGION_SIZE = 1 << REGION_SHIFT,
     REGION_REF_SHIFT = REGION_SHIFT - REF_SHIFT,
     REGION_WORDS = 1 << REGION_REF_SHIFT,
+    REGIONS_PER_HUGE_PAGE = HUGE_PAGE_SIZE / REGION_SIZE,
     REGION_LIMIT = 1 << (32 - REGION_REF_SHIFT),
 };
 

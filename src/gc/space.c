@@ -12,10 +12,17 @@ static uint32_t find_free(const Space *space, uint32_t count) {
     return regions.counts[REGION_FREE] >= space->reserve + count ? regions_find_free(count) : NO_REGION;
 }
 
+static uint32_t choose_region(Space *space) {
+    uint32_t region = space->preferred;
+    bool is_free = region != NO_REGION && region < regions.limit && regions.kinds[region] == REGION_FREE;
+    space->preferred = is_free && (region + 1) % REGIONS_PER_HUGE_PAGE ? region + 1 : NO_REGION;
+    return is_free ? region : find_free(space, 1);
+}
+
 Chunk space_take(Space *space, size_t least, size_t wanted) {
     LOCKED(&lock);
     if (room(space) < least) {
-        uint32_t region = space->taken_bytes < space->budget_bytes ? find_free(space, 1) : NO_REGION;
+        uint32_t region = space->taken_bytes < space->budget_bytes ? choose_region(space) : NO_REGION;
         if (region == NO_REGION)
             return (Chunk){0};
         space->region = region;

@@ -12,6 +12,7 @@ typedef struct Space {
     bool is_zero;    // the rest of that region
     size_t taken_bytes, budget_bytes;
     uint32_t reserve;    // free regions that it leaves to others
+    uint32_t preferred;  // taken next if it is free, and then the rest of its huge page; or NO_REGION
     struct Space *donor; // if set, the regions that this one takes come out of its reserve first
 } Space;
 

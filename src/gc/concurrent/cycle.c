@@ -143,6 +143,7 @@ static bool start_evacuation(void) {
                                          heuristics_regions_for_copies(), too_few);
     phases_end_part(PART_PREPARE_EVACUATION);
     TRY(has_any);
+    evacuation_start();
     root_scan_evacuate();
     return true;
 }
@@ -173,6 +174,8 @@ static void refresh_stacks(void) {
 }
 
 static void initial_mark(const char *cause) {
+    if (is_traversal)
+        evacuation_touch_ahead();
     pause_begin(PHASE_INIT_MARK);
     collection_begin(COLLECTION_FULL, cause);
     cycle.is_active = true;
@@ -197,6 +200,8 @@ static void initial_mark(const char *cause) {
 static void mark_concurrently(void) {
     int64_t start = os_monotonic_nanos();
     tracing_run(concurrent_workers(), WAIT_FOREVER);
+    if (!is_traversal && !LOAD_RELAXED(work_is_suspended))
+        evacuation_touch_ahead();
     for (int64_t round = 0; round < options.max_log_flushes && !LOAD_RELAXED(work_is_suspended); round++) {
         scan_threads(true);
         int64_t round_start = os_monotonic_nanos();
@@ -302,6 +307,8 @@ static void finish(void) {
     if (is_traversal)
         cycle.live_bytes = liveness_finish();
     heuristics_after_collection(cycle.live_bytes, statistics_elapsed_nanos());
+    if (is_traversal && liveness_eden_garbage_percent() < heuristics_garbage_percent(false))
+        heuristics_leave_room_for_two_cycles();
     eden.taken_bytes = 0;
     phases_end_part(PART_CLEANUP);
     statistics_end_cycle(phases_paused_nanos());

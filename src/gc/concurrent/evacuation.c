@@ -3,9 +3,10 @@
 #include "gc/allocation.h"
 #include "gc/concurrent/weak.h"
 #include "gc/mark.h"
+#include "os/memory.h"
 
 enum { THREAD_BUFFER_SIZE = 4 * 1024, WORKER_BUFFER_SIZE = 64 * 1024, COPY_PREFETCH_BYTES = 512 };
-enum { STRESS_FAILURE_PERIOD = 101 };
+enum { TOUCHED_AHEAD_REGIONS = 16, STRESS_FAILURE_PERIOD = 101 };
 
 typedef struct {
     Tlab buffer;
@@ -14,6 +15,7 @@ typedef struct {
 static Space copies = {.kind = REGION_OLD, .donor = &eden};
 static WorkerBuffer worker_buffers[MAX_WORKERS];
 static bool marks_each_copy;
+static uint32_t touched_region;
 static Mutex stayers_lock;
 static RefList stayers;
 
@@ -21,6 +23,20 @@ void evacuation_prepare(bool marks_copies) {
     marks_each_copy = marks_copies;
     space_restart(&copies, SIZE_MAX);
     memset(worker_buffers, 0, workers_limit() * sizeof(WorkerBuffer));
+}
+
+// Far enough ahead that the program won't have taken the page by the time of the pause.
+void evacuation_touch_ahead(void) {
+    const uint8_t *next = space_peek_untouched(&copies, REGION_SIZE).start;
+    uint32_t region = (uint32_t)align_up(region_of(next) + TOUCHED_AHEAD_REGIONS, REGIONS_PER_HUGE_PAGE);
+    touched_region = next && region < regions.limit ? region : NO_REGION;
+    if (touched_region != NO_REGION)
+        os_touch(region_start(region), REGION_SIZE);
+}
+
+void evacuation_start(void) {
+    copies.preferred = touched_region;
+    touched_region = NO_REGION;
 }
 
 Tlab *evacuation_buffer(uint32_t worker) { return &worker_buffers[worker].buffer; }

@@ -17,6 +17,10 @@ static inline bool is_evacuating(Ref ref) { return barriers.tables->is_evacuatin
 // In the pause that starts a cycle: no worker keeps a buffer in a region that may be evacuated.
 // With `marks_copies`, each copy is marked, so that it can be found when references are updated.
 void evacuation_prepare(bool marks_copies);
+// Before a pause that evacuates roots: if the heap is growing, faults in a page for their copies.
+void evacuation_touch_ahead(void);
+// In that pause.
+void evacuation_start(void);
 Tlab *evacuation_buffer(uint32_t worker);
 
 // The to-space address of an object in the collection set, which it copies if nobody has.

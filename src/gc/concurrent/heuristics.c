@@ -64,6 +64,11 @@ void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos) {
     trigger_bytes = MAX(MIN(wanted, usable), (size_t)REGION_SIZE);
 }
 
+void heuristics_leave_room_for_two_cycles(void) {
+    if (options.free_threshold < 0)
+        trigger_bytes = MIN(trigger_bytes, MAX(room() / 4, (size_t)REGION_SIZE));
+}
+
 void heuristics_begin_cycle(void) {
     room_at_start = room();
     taken_before_cycle = eden.taken_bytes;

@@ -6,6 +6,8 @@
 
 // At the start, and in the last pause of each collection. `cycle_nanos` is 0 if it was no cycle.
 void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos);
+// Then, if the next traversal will only measure the new regions, and leave it to another to free them.
+void heuristics_leave_room_for_two_cycles(void);
 // In a cycle's first pause.
 void heuristics_begin_cycle(void);
 

@@ -76,6 +76,8 @@ size_t liveness_finish(void) {
     return total * OBJECT_ALIGNMENT;
 }
 
+uint32_t liveness_eden_garbage_percent(void) { return eden_garbage_percent; }
+
 void liveness_forget(void) { memset(&garbage_percents[regions.first], 0, regions.end - regions.first); }
 
 // Negative for a region that can't be chosen. With a snapshot, eden is what marking has not looked at.

@@ -34,6 +34,8 @@ void liveness_take_snapshot(void);
 // Once marking has ended, and no thread has a buffer: frees the regions with nothing in them, and returns the live
 // bytes.
 size_t liveness_finish(void);
+// What is expected of a newly filled region.
+uint32_t liveness_eden_garbage_percent(void);
 // After a full collection, which leaves no garbage.
 void liveness_forget(void);
 
