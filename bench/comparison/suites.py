@@ -37,13 +37,13 @@ SHENANDOAH = ("-XX:+UseShenandoahGC", "-Xlog:gc,gc+stats:stderr")
 SATB, TRAVERSAL = CONCURRENT = [
     Vm(f"tamp-{mode}", f"Tamp {mode}", (*SHENANDOAH, f"-XX:ShenandoahGCMode={mode}")) for mode in ("satb", "traversal")
 ]
-SHENANDOAH_25 = Vm("shenandoah25", "HotSpot 25 Shenandoah", ("-XX:+UseShenandoahGC", "-Xlog:gc"), is_jdk25=True)
+SHENANDOAH_25 = Vm("shenandoah25", "HotSpot 25 Shenandoah", ("-XX:+UseShenandoahGC", "-Xlog:gc:stderr"), is_jdk25=True)
 COLLECTORS = [
     *CONCURRENT,
     Vm("tamp", "Tamp parallel", ("-Xlog:gc",)),
     SHENANDOAH_25,
-    Vm("zgc25", "HotSpot 25 ZGC", ("-XX:+UseZGC", "-Xlog:gc+phases"), is_jdk25=True),
-    Vm("g1-25", "HotSpot 25 G1", ("-XX:+UseG1GC", "-Xlog:gc"), is_jdk25=True),
+    Vm("zgc25", "HotSpot 25 ZGC", ("-XX:+UseZGC", "-Xlog:gc+phases:stderr"), is_jdk25=True),
+    Vm("g1-25", "HotSpot 25 G1", ("-XX:+UseG1GC", "-Xlog:gc:stderr"), is_jdk25=True),
 ]
 UNFLUSHED = (*SHENANDOAH, "-XX:ShenandoahMaxSATBBufferFlushes=0")
 SHORTCUTS = [Vm(f"tamp{limit}", f"Limit {limit}", (*UNFLUSHED, f"-XX:SATBShortcutLimit={limit}")) for limit in (50, 0)]

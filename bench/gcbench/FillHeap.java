@@ -32,6 +32,7 @@ public class FillHeap {
         for (Thread thread : threads) thread.join();
         double millis = (System.nanoTime() - start) / 1e6;
         byte[] again = new byte[(int) Math.min(Runtime.getRuntime().maxMemory() / 4, 1 << 30)];
-        System.out.printf(Locale.ROOT, "recovered_mb=%d elapsed_ms=%.0f%n", again.length >> 20, millis);
+        // In one write, since a concurrent cycle may be logging.
+        System.out.print(String.format(Locale.ROOT, "recovered_mb=%d elapsed_ms=%.0f%n", again.length >> 20, millis));
     }
 }
