@@ -36,8 +36,10 @@ void tracing_push_slot(Ref *slot, void *context) {
 
 static ALWAYS_INLINE void prefetch_if_evacuating(Ref *slot, UNUSED void *context) {
     Ref ref = {LOAD_RELAXED(slot->bits)};
-    if (is_evacuating(ref))
+    if (is_evacuating(ref)) {
         __builtin_prefetch(ref_object(ref), 1);
+        __builtin_prefetch((uint8_t *)ref_object(ref) + USUAL_FIELDS_END - 1);
+    }
 }
 
 static void trace_slice(WorkQueue *queue, Slice slice) {
