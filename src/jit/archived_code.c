@@ -25,10 +25,10 @@ typedef struct {
 static Progress *progress[LAYER_COUNT]; // by number; NULL if the layer's code is of no use
 
 uint64_t archived_code_environment(void) {
-    uint64_t words[] = {backend_environment(),     options.inline_calls,    options.use_intrinsics,
-                        options.escape_analysis,   options.optimize_loops,  options.deoptimize_a_lot,
-                        options.use_interpreter,   options.skip_finalizers, compile_commands_count(),
-                        (uintptr_t)barriers.tables};
+    uint64_t words[] = {backend_environment(),    options.inline_calls,      options.use_intrinsics,
+                        options.escape_analysis,  options.optimize_loops,    options.deoptimize_a_lot,
+                        options.use_interpreter,  options.skip_finalizers,   compile_commands_count(),
+                        options.use_vector_loops, (uintptr_t)barriers.tables};
     return archive_checksum(words, sizeof words, 0);
 }
 

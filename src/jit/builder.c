@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "jit/build.h"
 #include "jit/cfg.h"
+#include "jit/intrinsics.h"
 
 enum { MAX_NODES = 120000, MAX_OBJECTS = 4000, STRESS_PERIOD = 1021 };
 // A loop counts for no more trips than these, or its rarest paths would seem worth inlining.
@@ -302,7 +303,7 @@ static void begin_loop(Builder *b) {
 static void build_stress_guard(Builder *b) {
     static int32_t counter;
     Emitter *e = &b->emitter;
-    Node *address = constant_long(b->graph, (intptr_t)&counter);
+    Node *address = intrinsic_global(b, &counter);
     Node *count = emit_load(e, address, NULL, (Access){.type = TYPE_INT}, 0, stamp_of_type(TYPE_INT, NULL));
     count = emit_binary(e, IR_REM, emit_add_constant(e, count, 1), constant_int(b->graph, STRESS_PERIOD));
     emit_store(e, address, NULL, (Access){.type = TYPE_INT, .alias = ALIAS_FIXED}, count);

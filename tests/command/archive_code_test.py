@@ -37,6 +37,10 @@ class ArchivedCodeTest(ArchiveCase):
         # That run wrote its own code, and the two modes have the same barriers.
         self.assertEqual(self.installed("-XX:+UseShenandoahGC", "-XX:ShenandoahGCMode=traversal"), METHODS)
 
+    def test_code_made_under_stress_serves_the_next_run(self) -> None:
+        self.assertEqual(self.installed("-XX:+DeoptimizeALot"), set())
+        self.assertEqual(self.ask("", "-XX:+DeoptimizeALot"), self.usual)
+
     def test_the_interpreter_alone_installs_none(self) -> None:
         self.assertEqual(self.installed("-Xint"), set())
 
