@@ -12,8 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// Both lie in the home. The stamp describes the files as the last attempt left them.
-#define STAMP_FILE "lib/server/classes.stamp"
 #define LOG_FILE "lib/server/classes.log"
 
 enum { POLLS_PER_SECOND = 50, PATIENCE_SECONDS = 300 };
@@ -24,7 +22,7 @@ static const char *present_state(const char *home) {
 
 static bool is_settled(const char *home, bool retry_failure) {
     BUFFER(stamp);
-    return os_read_file(cli_join(home, STAMP_FILE), &stamp) &&
+    return os_read_file(cli_join(home, HOME_BASE_STAMP), &stamp) &&
            strcmp(buffer_string(&stamp), present_state(home)) == 0 &&
            (!retry_failure || cli_exists(cli_join(home, BASE_ARCHIVE_PATH)));
 }
@@ -65,7 +63,7 @@ static void remake(const char *home, bool show_progress) {
         fprintf(stderr, " done in %.1f s\n", (double)(os_monotonic_nanos() - start) / 1e9);
     else if (show_progress)
         fprintf(stderr, " failed, so programs will start more slowly. See %s\n", cli_join(home, LOG_FILE));
-    FILE *stamp = fopen(cli_join(home, STAMP_FILE), "we");
+    FILE *stamp = fopen(cli_join(home, HOME_BASE_STAMP), "we");
     if (stamp) {
         fputs(present_state(home), stamp);
         fclose(stamp);
@@ -73,8 +71,8 @@ static void remake(const char *home, bool show_progress) {
 }
 
 void base_layer_prepare(const char *home, bool was_asked) {
-    const char *cache = getenv("TAMP_ARCHIVE_DIR"), *folder = cli_join(home, "lib/server");
-    if ((cache && strcmp(cache, "off") == 0) || is_settled(home, was_asked) || access(folder, W_OK) != 0)
+    const char *folder = cli_join(home, "lib/server");
+    if (!home_wants_base_layer() || is_settled(home, was_asked) || access(folder, W_OK) != 0)
         return;
     int lock = open(folder, O_RDONLY | O_CLOEXEC);
     if (flock(lock, LOCK_EX) == 0 && !is_settled(home, was_asked))

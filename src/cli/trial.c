@@ -20,9 +20,19 @@ static void redirect(int descriptor, const char *path, int flags) {
         cli_fail(EXIT_FAILURE, "cannot open %s: %s", path, strerror(errno));
 }
 
+// Where the input stood before the first run. Negative if it is not a file.
+static off_t input_start(void) {
+    static off_t start;
+    static bool is_known;
+    if (!is_known)
+        start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    is_known = true;
+    return start;
+}
+
 // Every run must read the same input, which only a file can give.
-static void rewind_input(void) {
-    if (isatty(STDIN_FILENO) || lseek(STDIN_FILENO, 0, SEEK_SET) < 0)
+static void rewind_input(off_t start) {
+    if (isatty(STDIN_FILENO) || start < 0 || lseek(STDIN_FILENO, start, SEEK_SET) < 0)
         redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
 }
 
@@ -63,10 +73,11 @@ static double seconds_of(struct timeval time) { return (double)time.tv_sec + (do
 Trial trial_run(const char *home, char **command, const char *folder, const char *output_path,
                 const char *errors_path) {
     signal(SIGCHLD, SIG_DFL); // the caller may have left it ignored, which loses the status
+    off_t input = input_start();
     int64_t start = os_monotonic_nanos();
     pid_t child = fork();
     if (child == 0) {
-        rewind_input();
+        rewind_input(input);
         redirect(STDOUT_FILENO, output_path, O_WRONLY | O_CREAT | O_TRUNC);
         redirect(STDERR_FILENO, errors_path, O_WRONLY | O_CREAT | O_TRUNC);
         ask_for_logs(folder);

@@ -44,7 +44,8 @@ bool heap_setup(Buffer *error) {
         is_reserved = regions_reserve(bytes);
     }
     if (!is_reserved || !cards_setup()) {
-        buffer_format(error, "Could not reserve enough space for %zuKB object heap", bytes / KB);
+        buffer_format(error, "Could not reserve enough space for %zuKB object heap: too little address space",
+                      bytes / KB);
         return false;
     }
     sizing_setup();

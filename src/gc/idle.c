@@ -39,7 +39,9 @@ static void run_watcher(UNUSED void *argument) {
             continue;
         int64_t start = os_monotonic_nanos();
         plan->collect(t, cause_idle);
+        thread_enter_safe(t);
         malloc_trim(0);
+        thread_leave_safe(t);
         // A large heap that is idle between bursts of work is not collected after each of them.
         delay = MAX(period * LOOKS_PER_DELAY,
                     (os_monotonic_nanos() - start) * IDLE_TIME_PER_COLLECTION_TIME / NANOS_PER_MILLI);

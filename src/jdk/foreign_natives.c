@@ -98,7 +98,7 @@ BUILTIN(make_upcall) {
                                  heap_load(deref(registers), NAMED_OFFSET(registers, "argRegs")),
                                  heap_load(deref(registers), NAMED_OFFSET(registers, "retRegs")));
     result->j = (intptr_t)foreign_upcall_new(plan, deref(target));
-    return true;
+    return result->j || throw_out_of_memory(t, "The code cache has no room for an upcall stub");
 }
 
 BUILTIN(free_upcall) {

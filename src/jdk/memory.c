@@ -12,7 +12,11 @@ static bool refers_to(const Object *reference, const Object *object) {
     return heap_load(reference, offsets.reference_referent) == object;
 }
 
-static void clear(Object *reference) { heap_store(reference, offsets.reference_referent, NULL); }
+// The load hides a referent that a concurrent collector has found dead. A store would log it, and so revive it.
+static void clear(Object *reference) {
+    if (!refers_to(reference, NULL))
+        heap_store(reference, offsets.reference_referent, NULL);
+}
 
 BUILTIN(reference_refers_to) {
     *result = int_value(refers_to(argument_object(arguments, 0), argument_object(arguments, 1)));

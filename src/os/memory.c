@@ -1,5 +1,6 @@
 #include "os/memory.h"
 #include <errno.h>
+#include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -17,12 +18,17 @@ static void *map_zeros(uintptr_t address, size_t bytes, int flags) {
 
 void *os_reserve(size_t bytes) { return map_zeros(0, bytes, 0); }
 
+enum { MOST_LIMITED_ARENAS = 64 };
+
 static size_t address_space_limit = SIZE_MAX;
 
 __attribute__((constructor)) static void read_address_space_limit(void) {
     struct rlimit total, writable;
     if (getrlimit(RLIMIT_AS, &total) == 0 && getrlimit(RLIMIT_DATA, &writable) == 0)
         address_space_limit = MIN(total.rlim_cur, writable.rlim_cur);
+    // Each of malloc's arenas reserves 64 MB, and it would make eight for each core.
+    if (address_space_limit < MOST_LIMITED_ARENAS * GB)
+        mallopt(M_ARENA_MAX, (int)MAX(address_space_limit / GB, 1));
 }
 
 size_t os_reservation_size(size_t bytes, size_t parts) {

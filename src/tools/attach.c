@@ -51,7 +51,7 @@ static bool append_command_line(Buffer *line, const char *const parts[PART_COUNT
 
 // jmap -histo:file=PATH
 static bool move_to_file(Thread *t, const char *path, Buffer *out) {
-    FILE *file = fopen(path, "wxe");
+    FILE *file = fopen(path, "we");
     bool is_written = file && fputs(buffer_string(out), file) >= 0;
     out->length = 0;
     if (!file || fclose(file) != 0 || !is_written)

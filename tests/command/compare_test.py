@@ -33,8 +33,8 @@ class CompareTest(ReportCase):
         self.assertIn("failed on both", self.tamp("compare", "java", "Absent").stdout)
 
     def test_each_run_reads_the_same_input(self) -> None:
-        (self.scratch / "input").write_text("java.class.path\n")
-        script = '"$0" compare sh -c \'read word && java Report "$word"\' <input'
+        (self.scratch / "input").write_text("header\njava.class.path\n")
+        script = '{ read header; "$0" compare sh -c \'read word && java Report "$word"\'; } <input'
         self.assertIn("The output is the same.", self.output("sh", "-c", script, TAMP))
 
     def test_wrong_use(self) -> None:

@@ -80,6 +80,9 @@ class HomeTest(CommandCase):
             return subprocess.check_output(command, cwd=self.scratch, env=self.environment, text=True, timeout=120)
 
         home = Path(self.output("home", image))
+        for interrupted in home.glob("lib/server/classes.*"):
+            interrupted.unlink()
+        self.assertEqual(start(home), "Hello, world\n")
         copy = shutil.copytree(home, self.scratch / "copy", symlinks=True)
         (image / "lib/added").touch()
         os.utime(image / "lib/modules", (1, 1))

@@ -48,6 +48,7 @@ class MonitoringTest(CommandCase):
         self.assertRegex(self.stock("jmap", "-histo:live", idle.pid), r" 1234 +\d+  Idle\$Parcel\n")
         self.assertEqual(self.stock("jinfo", "-flag", "MaxHeapSize", idle.pid), "-XX:MaxHeapSize=104857600\n")
         self.assertIn("does not support Flight Recorder", self.stock("jcmd", idle.pid, "JFR.start"))
+        (self.scratch / "classes").write_text("an earlier histogram")
         self.stock("jmap", f"-histo:file={self.scratch}/classes", idle.pid)
         self.assertIn("Idle$Parcel", (self.scratch / "classes").read_text())
         self.assertIn("tamp/libjvm.so", self.stock("jcmd", idle.pid, "VM.dynlibs"))

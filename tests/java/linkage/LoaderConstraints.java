@@ -1,3 +1,4 @@
+import java.lang.ref.Reference;
 import java.util.function.Consumer;
 import org.objectweb.asm.*;
 
@@ -45,6 +46,7 @@ public class LoaderConstraints implements Opcodes {
             child.show(label, link.andThen(code -> code.visitLdcInsn("linked")));
             load("child", child);
             load("parent", parent);
+            Reference.reachabilityFence(child); // a constraint ends with its loader
         }
     }
 
@@ -57,6 +59,7 @@ public class LoaderConstraints implements Opcodes {
         }
         load("first", first);
         load("second", second);
+        Reference.reachabilityFence(first);
     }
 
     static void endsWithItsLoader() {
