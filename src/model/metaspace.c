@@ -6,6 +6,7 @@
 // A bitmap says which units are in use, so free neighbours are one run with nothing to merge. Free units hold zeros.
 #define UNIT KB
 #define LARGEST_CAPACITY GB
+#define FIRST_PAGE_BYTES (2 * MB)
 enum { BLOCK_UNITS = 64, HINTED_SIZES = 64 };
 
 static Mutex lock;
@@ -20,8 +21,10 @@ void metaspace_setup(void) {
     base = os_reserve_below(OS_LOW_LIMIT, capacity);
     if (!base)
         memory_exhausted("class metadata");
-    // The smallest program fills most of one, which costs a third of what its small pages do.
+    // The smallest program fills the first huge page, which costs less than its small pages, but hardly any of the
+    // next.
     os_prefer_huge_pages(base, capacity);
+    os_prefer_small_pages(base + FIRST_PAGE_BYTES, FIRST_PAGE_BYTES);
 }
 
 // The first unit from `at` on that is in the wanted state, or `end` if there is none before it.
