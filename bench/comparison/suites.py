@@ -140,8 +140,8 @@ def script_job(folder: str, name: str) -> Job:
 def tool_job(name: str) -> Job:
     if name == "javac":
         return Job(["javac", "-d", "classes", *map(str, sorted(BENCH.glob("gcbench/*.java")))], is_script=True)
-    if name == "maven":
-        return script_job("ecosystem", name)
+    if name == "maven":  # after its tests, Debian's Surefire waits for ten seconds on any VM
+        return Job([*script_job("ecosystem", name).arguments, "-DskipTests"], is_script=True)
     job = workload_job("small", 1, "jackson")
     return replace(job, arguments=["--add-opens", "java.base/java.lang=ALL-UNNAMED", *job.arguments])
 
