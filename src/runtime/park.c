@@ -5,6 +5,8 @@
 #include "runtime/throw.h"
 #include "threads/safepoint.h"
 
+enum { FIRST_BACKOFF_NANOS = 250, MOST_DOUBLINGS = 5 };
+
 bool park_times_delays;
 
 ThreadStatus park_status(const Object *thread_object) {
@@ -82,14 +84,30 @@ bool park_sleep(Thread *t, int64_t time, int64_t unit_nanos) {
     return park_check_interrupt(t, "sleep interrupted");
 }
 
+// A thread that keeps being unparked before it can sleep is fighting a busy owner for a lock, and each try takes the
+// lock's cache line from that owner. So it stands back, for longer each time, but never for as long as a sleep takes.
+static void stand_back(Thread *t) {
+    t->early_unparks = MIN(t->early_unparks + 1, MOST_DOUBLINGS + 1);
+    if (t->early_unparks == 1)
+        return;
+    int64_t end = os_monotonic_nanos() + (FIRST_BACKOFF_NANOS << (t->early_unparks - 2));
+    while (os_monotonic_nanos() < end && !thread_must_poll(t))
+        spin_pause();
+}
+
 bool park(Thread *t, bool is_absolute, int64_t time) {
-    if (event_try_take(&t->permit) || park_is_cancelled(t) || time < 0 || (is_absolute && time == 0))
+    if (event_try_take(&t->permit)) {
+        stand_back(t);
+        return park_check_stop(t);
+    }
+    if (park_is_cancelled(t) || time < 0 || (is_absolute && time == 0))
         return park_check_stop(t);
     int64_t deadline = WAIT_FOREVER;
     if (is_absolute)
         deadline = deadline_after(time - os_wall_clock_nanos() / NANOS_PER_MILLI, NANOS_PER_MILLI);
     else if (time > 0)
         deadline = deadline_after(time, 1);
+    t->early_unparks /= 2;
     park_set_status(t, time == 0 ? STATUS_PARKED : STATUS_PARKED_TIMED);
     thread_take_event(t, &t->permit, deadline);
     park_set_status(t, STATUS_RUNNABLE);

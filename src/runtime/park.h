@@ -36,4 +36,8 @@ void park_cancel(Thread *thread);
 MUST_CHECK bool park_sleep(Thread *t, int64_t time, int64_t unit_nanos);
 // Unsafe.park: until a time in milliseconds of the wall clock, or for some nanoseconds, where 0 is no limit.
 MUST_CHECK bool park(Thread *t, bool is_absolute, int64_t time);
-static inline void unpark(Thread *thread) { event_set(&thread->permit); }
+static inline void unpark(Thread *thread) {
+    if (thread == current_thread)
+        thread->early_unparks = 0;
+    event_set(&thread->permit);
+}

@@ -108,6 +108,7 @@ struct Thread {
     Ref stop_exception;         // from Thread.stop, not yet thrown
     bool has_memory_fault;      // compiled code has skipped an access to a truncated file, and not yet thrown
     Event permit;               // LockSupport's
+    uint8_t early_unparks;      // lately, of parks that found the permit there
     Event wakeup;               // ends a sleep or a wait in a monitor's queue; may be spurious
     MonitorQueueing queueing;
     LIST_OF(Ref) native_locks; // one for each JNI MonitorEnter that has not been undone
