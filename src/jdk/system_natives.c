@@ -14,54 +14,48 @@
 #include <stdio.h>
 
 // Text from the command line or the environment is in the locale's encoding, which the library has found by now.
-static Object *platform_string_new(Thread *t, const char *chars) {
+// It ends in a NUL.
+static Object *platform_string_new(Thread *t, Text text) {
     bool is_ascii = true;
-    for (const char *at = chars; *at; at++)
+    for (const char *at = text.chars; *at; at++)
         is_ascii &= (uint8_t)*at < 0x80;
     if (is_ascii)
-        return string_new(t, text_of(chars));
+        return string_new(t, text);
     JNIEnv *env = thread_env(t);
     thread_enter_safe(t);
     jstring (*decode)(JNIEnv *, const char *) = jdk_library_function("java", "JNU_NewStringPlatform");
     REQUIRE((*env)->PushLocalFrame(env, 0) == JNI_OK);
-    jstring string = (*env)->PopLocalFrame(env, decode(env, chars));
+    jstring string = (*env)->PopLocalFrame(env, decode(env, text.chars));
     thread_leave_safe(t);
     return jni_object(string);
-}
-
-static Object *platform_strings_new(Thread *t, const char *const *texts, uint32_t count) {
-    HANDLE_SCOPE(t);
-    Handle array = handle_new(t, array_new_of(t, library.classes.String, (int32_t)count));
-    for (uint32_t i = 0; deref(array) && i < count; i++) {
-        const Object *string = platform_string_new(t, texts[i]);
-        TRY_OR_NULL(string);
-        heap_store_element(deref(array), (int32_t)i, string);
-    }
-    return deref(array);
 }
 
 // Keys and values in turn.
 JVM_EXPORT(jobjectArray, JVM_GetProperties, JNIEnv *env) {
     ENTER_VM(env);
     SCRATCH_ARENA(scratch);
-    LIST_OF(const char *) texts = {0};
+    LIST_OF(Text) texts = {0};
     for (uint32_t i = 0; i < options.properties.count; i++) {
-        LIST_PUSH_IN(&scratch, texts, options.properties.items[i].key);
-        LIST_PUSH_IN(&scratch, texts, options.properties.items[i].value);
+        LIST_PUSH_IN(&scratch, texts, text_of(options.properties.items[i].key));
+        LIST_PUSH_IN(&scratch, texts, text_of(options.properties.items[i].value));
     }
-    return jni_local(t, platform_strings_new(t, texts.items, texts.count));
+    return jni_local(t, string_array_made_by(t, platform_string_new, texts.items, texts.count));
 }
 
 JVM_EXPORT(jobjectArray, JVM_GetVmArguments, JNIEnv *env) {
     ENTER_VM(env);
-    return jni_local(t, platform_strings_new(t, options.arguments.items, options.arguments.count));
+    SCRATCH_ARENA(scratch);
+    LIST_OF(Text) texts = {0};
+    for (uint32_t i = 0; i < options.arguments.count; i++)
+        LIST_PUSH_IN(&scratch, texts, text_of(options.arguments.items[i]));
+    return jni_local(t, string_array_made_by(t, platform_string_new, texts.items, texts.count));
 }
 
 static bool put_property(Thread *t, Handle properties, const char *key, const char *value) {
     HANDLE_SCOPE(t);
     Handle key_string = handle_new(t, string_new(t, text_of(key)));
     TRY(deref(key_string));
-    Handle value_string = handle_new(t, platform_string_new(t, value ? value : ""));
+    Handle value_string = handle_new(t, platform_string_new(t, text_of(value ? value : "")));
     return deref(value_string) &&
            call_virtual(t, properties, "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", NULL,
                         key_string, value_string);

@@ -93,11 +93,11 @@ Object *string_new_utf16(Thread *t, const uint16_t *chars, int32_t length) {
     return string_from(t, characters_from_utf16(&scratch, chars, (uint32_t)length));
 }
 
-Object *string_array_new(Thread *t, const Text *texts, uint32_t count) {
+Object *string_array_made_by(Thread *t, StringMaker *make, const Text *texts, uint32_t count) {
     HANDLE_SCOPE(t);
     Handle array = handle_new(t, array_new_of(t, library.classes.String, (int32_t)count));
     for (uint32_t i = 0; deref(array) && i < count; i++) {
-        const Object *string = string_new(t, texts[i]);
+        const Object *string = make(t, texts[i]);
         TRY_OR_NULL(string);
         heap_store_element(deref(array), (int32_t)i, string);
     }

@@ -6,8 +6,12 @@
 
 Object *string_new(Thread *t, Text text);
 Object *string_new_utf16(Thread *t, const uint16_t *chars, int32_t length);
-// A String[].
-Object *string_array_new(Thread *t, const Text *texts, uint32_t count);
+typedef Object *StringMaker(Thread *t, Text text);
+// Both give a String[].
+Object *string_array_made_by(Thread *t, StringMaker *make, const Text *texts, uint32_t count);
+static inline Object *string_array_new(Thread *t, const Text *texts, uint32_t count) {
+    return string_array_made_by(t, string_new, texts, count);
+}
 // The table is weak.
 Object *string_intern_text(Thread *t, Text text);
 Object *string_intern(Thread *t, Handle string);
