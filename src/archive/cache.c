@@ -2,6 +2,7 @@
 
 #include "archive/file.h"
 #include "base/list.h"
+#include "os/variables.h"
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,18 +11,13 @@
 
 enum { DRAFT_LIFETIME_SECONDS = 60 };
 
-static const char *absolute_variable(const char *name) {
-    const char *value = secure_getenv(name);
-    return value && value[0] == '/' ? value : NULL;
-}
-
 bool archive_cache_folder(Buffer *folder) {
-    const char *chosen = secure_getenv("TAMP_ARCHIVE_DIR");
+    const char *chosen = os_archive_variable();
     if (chosen) {
         buffer_append(folder, text_of(chosen));
-        return chosen[0] && strcmp(chosen, "off") != 0;
+        return chosen[0] && !os_archives_are_off();
     }
-    const char *cache = absolute_variable("XDG_CACHE_HOME"), *home = absolute_variable("HOME");
+    const char *cache = os_absolute_variable("XDG_CACHE_HOME"), *home = os_absolute_variable("HOME");
     TRY(cache || (home && archive_path_is_trusted(home)));
     buffer_format(folder, "%s%s/tamp/archives", cache ? cache : home, cache ? "" : "/.cache");
     return true;

@@ -126,7 +126,7 @@ static void append_decoration(Buffer *text, LogDecorator decorator, LogTopic top
     case DECORATOR_UPTIME_NANOS: buffer_format(text, "%" PRId64 "ns", uptime); break;
     case DECORATOR_HOST_NAME: buffer_append(text, text_of(os_host_name())); break;
     case DECORATOR_PROCESS_ID: buffer_format(text, "%d", os_process_id()); break;
-    case DECORATOR_THREAD_ID: buffer_format(text, "%d", os_current_task_id()); break;
+    case DECORATOR_THREAD_ID: buffer_format(text, "%d", os_thread_id()); break;
     case DECORATOR_LEVEL: buffer_append(text, TEXT("info")); break;
     default: buffer_append(text, text_of(log_topic_tags[topic]));
     }

@@ -4,6 +4,7 @@
 #include "cli/support.h"
 #include "os/file.h"
 #include "os/machine.h"
+#include "os/variables.h"
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -72,7 +73,7 @@ static void remake(const char *home, bool show_progress) {
 
 void base_layer_prepare(const char *home, bool was_asked) {
     const char *folder = cli_join(home, "lib/server");
-    if (!home_wants_base_layer() || is_settled(home, was_asked) || access(folder, W_OK) != 0)
+    if (os_archives_are_off() || is_settled(home, was_asked) || access(folder, W_OK) != 0)
         return;
     int lock = open(folder, O_RDONLY | O_CLOEXEC);
     if (flock(lock, LOCK_EX) == 0 && !is_settled(home, was_asked))

@@ -49,12 +49,13 @@ static void check_vms(const Comparison *comparison, int vm, uint32_t run) {
 }
 
 static void run_trials(Comparison *comparison) {
+    off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     for (uint32_t run = 0; run < comparison->runs; run++) {
         for (int vm = 0; vm < VM_COUNT; vm++) {
             if (isatty(STDERR_FILENO))
                 fprintf(stderr, "Run %u of %u on %s\n", run + 1, comparison->runs, vm_names[vm]);
             comparison->trials[vm][run] =
-                trial_run(comparison->homes[vm], comparison->command, comparison->folder,
+                trial_run(comparison->homes[vm], comparison->command, comparison->folder, input_start,
                           file_of(comparison, vm, run, "out"), file_of(comparison, vm, run, "err"));
             if (is_interrupted) {
                 remove_files(comparison);

@@ -2,6 +2,7 @@
 #include "cli/jdk.h"
 #include "cli/support.h"
 #include "os/file.h"
+#include "os/variables.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -42,7 +43,7 @@ static bool make_private_folder(const char *path) {
 }
 
 static const char *cache_folder(void) {
-    const char *base = cli_absolute_variable("XDG_CACHE_HOME"), *user_home = cli_absolute_variable("HOME");
+    const char *base = os_absolute_variable("XDG_CACHE_HOME"), *user_home = os_absolute_variable("HOME");
     if (!base && user_home)
         base = cli_join(user_home, ".cache");
     if (base) {

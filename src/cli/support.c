@@ -1,6 +1,7 @@
 #include "cli/support.h"
 #include "base/arena.h"
 #include "base/text.h"
+#include "os/variables.h"
 #include <errno.h>
 #include <ftw.h>
 #include <libgen.h>
@@ -49,12 +50,10 @@ char *cli_ancestor(const char *path, int levels) {
     return cli_format("%s", resolved);
 }
 
-const char *cli_absolute_variable(const char *name) {
-    const char *value = getenv(name);
-    return value && value[0] == '/' ? value : NULL;
+const char *cli_temporary_folder(void) {
+    const char *chosen = os_absolute_variable("TMPDIR");
+    return chosen ? chosen : "/tmp";
 }
-
-const char *cli_temporary_folder(void) { return cli_absolute_variable("TMPDIR") ? getenv("TMPDIR") : "/tmp"; }
 
 static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type, UNUSED struct FTW *walk) {
     return remove(path);

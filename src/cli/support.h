@@ -13,8 +13,6 @@ bool cli_exists(const char *path);
 char *cli_file_identity(const char *folder, const char *name);
 // The path with its links resolved and its last `levels` names removed, or NULL if it does not exist.
 char *cli_ancestor(const char *path, int levels);
-// The variable's value if that is an absolute path, or NULL.
-const char *cli_absolute_variable(const char *name);
 const char *cli_temporary_folder(void);
 void cli_remove_tree(const char *path);
 // By nearest rank, or 0 if there are no values. Sorts them.

@@ -20,16 +20,6 @@ static void redirect(int descriptor, const char *path, int flags) {
         cli_fail(EXIT_FAILURE, "cannot open %s: %s", path, strerror(errno));
 }
 
-// Where the input stood before the first run. Negative if it is not a file.
-static off_t input_start(void) {
-    static off_t start;
-    static bool is_known;
-    if (!is_known)
-        start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-    is_known = true;
-    return start;
-}
-
 // Every run must read the same input, which only a file can give.
 static void rewind_input(off_t start) {
     if (isatty(STDIN_FILENO) || start < 0 || lseek(STDIN_FILENO, start, SEEK_SET) < 0)
@@ -70,14 +60,13 @@ static void take_logs(const char *folder, Trial *trial) {
 
 static double seconds_of(struct timeval time) { return (double)time.tv_sec + (double)time.tv_usec / 1e6; }
 
-Trial trial_run(const char *home, char **command, const char *folder, const char *output_path,
+Trial trial_run(const char *home, char **command, const char *folder, off_t input_start, const char *output_path,
                 const char *errors_path) {
     signal(SIGCHLD, SIG_DFL); // the caller may have left it ignored, which loses the status
-    off_t input = input_start();
     int64_t start = os_monotonic_nanos();
     pid_t child = fork();
     if (child == 0) {
-        rewind_input(input);
+        rewind_input(input_start);
         redirect(STDOUT_FILENO, output_path, O_WRONLY | O_CREAT | O_TRUNC);
         redirect(STDERR_FILENO, errors_path, O_WRONLY | O_CREAT | O_TRUNC);
         ask_for_logs(folder);

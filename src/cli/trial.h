@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include <sys/types.h>
 
 #define TRIAL_FIGURES(X) /* name, title, decimals */ \
     X(TIME, "Time, s", 3)                            \
@@ -23,4 +24,6 @@ typedef struct {
 } Trial;
 
 // The command's output goes to the two files. `folder` takes the JVMs' logs for the time of the run.
-Trial trial_run(const char *home, char **command, const char *folder, const char *output_path, const char *errors_path);
+// Standard input is read from the offset `input_start`. If that is negative, there is no input.
+Trial trial_run(const char *home, char **command, const char *folder, off_t input_start, const char *output_path,
+                const char *errors_path);

@@ -1,5 +1,6 @@
 #include "os/home_stamp.h"
 #include "os/file.h"
+#include "os/variables.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -50,11 +51,6 @@ static void run_quietly(const char *const command[]) {
     posix_spawn_file_actions_destroy(&actions);
 }
 
-bool home_wants_base_layer(void) {
-    const char *cache = getenv("TAMP_ARCHIVE_DIR");
-    return !cache || strcmp(cache, "off") != 0;
-}
-
 void home_stamp_mend(const char *home) {
     BUFFER(path);
     BUFFER(found);
@@ -66,7 +62,7 @@ void home_stamp_mend(const char *home) {
     home_stamp_append(&wanted, home, jdk, library);
     bool is_in_place = text_starts_with(buffer_text(&found), text_slice(buffer_text(&wanted), 0, strlen(home) + 1));
     bool is_whole = text_equals(buffer_text(&found), buffer_text(&wanted)) &&
-                    (!home_wants_base_layer() || os_is_file(in_folder(&path, home, HOME_BASE_STAMP)));
+                    (os_archives_are_off() || os_is_file(in_folder(&path, home, HOME_BASE_STAMP)));
     struct stat folder;
     if (!is_in_place || is_whole || getauxval(AT_SECURE) || stat(home, &folder) != 0 || folder.st_uid != geteuid() ||
         access(home, W_OK) != 0 || !realpath(os_library_path((const void *)home_stamp_mend), library))

@@ -12,8 +12,6 @@
 
 // The stamp for a home at this place, of the JDK and the library as they are now.
 void home_stamp_append(Buffer *stamp, const char *home, const char *jdk, const char *library);
-// False while the user has switched archives off.
-bool home_wants_base_layer(void);
 // Has the `tamp` that belongs to this library remake the home, if that is stale and is the user's own.
 // A copy of a home is left as it is, since archives may have been made for it.
 void home_stamp_mend(const char *home);

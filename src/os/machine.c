@@ -54,8 +54,6 @@ const char *os_host_name(void) {
 
 int os_process_id(void) { return getpid(); }
 
-int os_current_task_id(void) { return gettid(); }
-
 static int64_t read_clock(clockid_t clock) {
     struct timespec now;
     clock_gettime(clock, &now);

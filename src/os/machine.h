@@ -9,8 +9,6 @@ size_t os_memory_limit(void);
 void os_raise_file_limit(void);
 const char *os_host_name(void);
 int os_process_id(void);
-// The kernel's number for the calling thread.
-int os_current_task_id(void);
 int64_t os_monotonic_nanos(void);
 int64_t os_wall_clock_nanos(void);
 // The processor time of all its threads.
