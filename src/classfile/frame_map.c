@@ -80,7 +80,7 @@ static void note_access(MethodFlow *flow, const Instruction *instruction) {
         flow->plane_words = MAX(flow->plane_words, (access.local + access.slots + 7u) / 8);
 }
 
-static void mark_block_starts(MethodFlow *flow) {
+static void mark_block_starts(MethodFlow *flow, bool return_reads_this) {
     const CodeInfo *code = &flow->code;
     uint16_t *starts = flow->block_numbers;
     starts[0] = 1;
@@ -90,6 +90,8 @@ static void mark_block_starts(MethodFlow *flow) {
         bci += instruction.length;
         if (flags & (OPCODE_READS_LOCAL | OPCODE_WRITES_LOCAL))
             note_access(flow, &instruction);
+        else if (return_reads_this && instruction.opcode == OP_return)
+            note_access(flow, &(Instruction){.opcode = OP_aload, .bci = instruction.bci});
         if (flags & (OPCODE_BRANCHES | OPCODE_ENDS_FLOW) || bci - last_cut > LONG_BLOCK) {
             starts[bci] = 1;
             last_cut = bci;
@@ -307,7 +309,8 @@ MethodFlow *method_flow_analyse(Arena *arena, const ClassFile *file, const Membe
     *flow = (MethodFlow){.arena = arena, .file = file, .code = class_file_code(file, method)};
     flow->block_numbers = ARENA_ARRAY(arena, uint16_t, flow->code.length + 1);
     flow->stack = ARENA_ARRAY(arena, uint32_t, flow->code.max_stack + 2);
-    mark_block_starts(flow);
+    // Object's constructor ends by registering `this` for finalization.
+    mark_block_starts(flow, !file->super_class && text_equals(pool_utf8(file, method->name), TEXT("<init>")));
     make_blocks(flow);
     find_operands(flow);
     find_liveness(flow);

@@ -567,6 +567,14 @@ call_slowly:
     RETURN(value, 1, *sp);
     RETURN(boolean, 1, narrow(*sp, TYPE_BOOLEAN));
     RETURN(wide, 2, *sp);
+do_return_constructed:
+    object = value_object(*locals); // null if compiled code has registered it
+    if (LIKELY(object && !object_class(object)->has_finalizer && !frame->lock_count))
+        goto do_return_void;
+    SAVE();
+    if (object && object_class(object)->has_finalizer && !object_register_finalizer(t, object))
+        goto thrown;
+    return leave_frame(t, int_value(0));
 do_return_slowly:
     SAVE();
     return leave_frame(t, narrow(*sp, frame->method->result_type));

@@ -39,6 +39,7 @@
     X(dense_switch) X(sparse_switch) /* the SwitchProfile */                                                         \
     X(return_void) X(return_value) X(return_boolean) X(return_wide)                                                  \
     X(return_slowly) /* with locks to check, or a value to narrow */                                                 \
+    X(return_constructed) /* from Object's constructor */                                                            \
     X(get_byte) X(get_char) X(get_short) X(get_word) X(get_wide) X(get_reference) /* the offset, as a word */        \
     X(put_boolean) X(put_byte) X(put_short) X(put_word) X(put_wide) X(put_reference)                                 \
     X(get_volatile) X(put_volatile) /* the Field */                                                                  \

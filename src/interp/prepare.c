@@ -99,6 +99,8 @@ static Operation prepare_call(const Preparation *p, CodeUnit *at, const Instruct
 }
 
 static Operation prepare_return(const Preparation *p) {
+    if (method_is_root_constructor(p->method))
+        return DO_return_constructed;
     if (p->has_locks)
         return DO_return_slowly;
     switch (p->method->result_type) {

@@ -267,6 +267,14 @@ Method *broker_unique_method(Broker *broker, Class *context, Method *resolved) {
     return selected;
 }
 
+bool broker_lacks_finalizers(Broker *broker, Class *context) {
+    TRY(!broker_is_root(context) && !context->has_finalizer);
+    Method *inherited =
+        broker_select(context, class_declared_method(library.classes.Object, TEXT("finalize"), TEXT("()V")));
+    const Method *only = inherited ? broker_unique_method(broker, context, inherited) : NULL;
+    return only && !only->holder->has_finalizer;
+}
+
 bool broker_is_trusted_final(const Field *field) {
     static const char *const trusted[] = {
         "java/lang/invoke/",

@@ -90,9 +90,11 @@ uint32_t broker_code_size(const Method *method);
 
 // What a call runs on an instance of exactly this class. NULL if it would throw.
 Method *broker_select(const Class *receiver, Method *resolved);
-// These two record a dependency when they have an answer. See runtime/assumptions.h.
+// These three record a dependency when they have an answer. See runtime/assumptions.h.
 Class *broker_unique_concrete(Broker *broker, Class *context);
 Method *broker_unique_method(Broker *broker, Class *context, Method *resolved);
+// True if no instance of the class or of a subclass needs finalizing.
+bool broker_lacks_finalizers(Broker *broker, Class *context);
 
 Node *broker_mirror(Broker *broker, const Class *klass);
 // Whether an instance field keeps the value that its constructor gave it, even against reflection.

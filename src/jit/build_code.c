@@ -213,6 +213,8 @@ static void build_switch(Builder *b, const Instruction *instruction) {
 static void build_return(Builder *b, Opcode opcode) {
     Scope *scope = b->scope;
     Node *value = opcode == OP_return ? NULL : emit_narrow(&b->emitter, scope->method->result_type, build_pop(b));
+    if (method_is_root_constructor(scope->method))
+        build_finalizer_registration(b);
     build_leave_scope(b);
     if (scope->caller) {
         build_outcome(b, scope->returns, value);

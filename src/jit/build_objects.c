@@ -224,10 +224,27 @@ static Node *allocate(Builder *b, Node *node, Class *klass) {
 
 Node *build_new(Builder *b, Class *klass) {
     build_initialization_check(b, klass);
-    if (klass->has_finalizer)
-        return stamp_as_new(
-            RUNTIME_CALL(b, helper_new, build_state_before(b), VALUE_REF, constant_class(b->graph, klass)), klass);
     return allocate(b, node_new(b->graph, IR_NEW, VALUE_REF, 0), klass);
+}
+
+void build_finalizer_registration(Builder *b) {
+    Emitter *e = &b->emitter;
+    Node **locals = b->scope->frame.values, *object = locals[0];
+    Stamp stamp = stamp_at(e->block, object);
+    if (stamp.klass && (stamp.exact ? !stamp.klass->has_finalizer : broker_lacks_finalizers(b->broker, stamp.klass)))
+        return;
+    Node *klass = emit_unary(e, IR_CLASS_AT, VALUE_I64, emit_class_index(e, object));
+    Node *flag = build_fixed_load(b, klass, offsetof(Class, has_finalizer), TYPE_BOOLEAN);
+    Fork fork = build_fork(b, comparison(COND_EQUAL, flag, constant_int(b->graph, 0)), 0.99F);
+    Outcome *outcomes = NULL;
+    build_enter(b, fork.no);
+    // If the frame is deoptimised in the call, the interpreter runs the return again, and must find nothing to do.
+    locals[0] = null_of(b);
+    RUNTIME_CALL(b, helper_register_finalizer, build_state_at(b, b->scope->instruction.bci, 0), VALUE_NONE, object);
+    build_outcome(b, &outcomes, NULL);
+    build_enter(b, fork.yes);
+    build_outcome(b, &outcomes, NULL);
+    build_merge(b, outcomes, VALUE_NONE);
 }
 
 Node *build_new_array(Builder *b, Class *klass, Node *length) {

@@ -115,6 +115,8 @@ void build_object_instruction(Builder *b);
 void build_initialization_check(Builder *b, Class *klass);
 Access build_field_access(const Field *field);
 Node *build_new(Builder *b, Class *klass);
+// What a return from Object's constructor does first.
+void build_finalizer_registration(Builder *b);
 // The length is known not to be negative.
 Node *build_new_array(Builder *b, Class *klass, Node *length);
 Node *build_array_length(Builder *b, Node *array);

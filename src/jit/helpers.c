@@ -28,7 +28,7 @@ void helper_initialize(Thread *t, Class *klass) {
     ASSERT(initialized != exception_is_pending(t));
 }
 
-Ref helper_new(Thread *t, Class *klass) { return object_ref(object_new(t, klass)); }
+void helper_register_finalizer(Thread *t, Ref object) { object_register_finalizer(t, ref_object(object)); }
 
 Ref helper_new_multi_array(Thread *t, Class *klass, int32_t dimensions) {
     int32_t lengths[UINT8_MAX];

@@ -13,7 +13,7 @@ void helper_throw_class_cast(Thread *t, Ref object, const Class *target);
 void helper_throw_array_store(Thread *t, Ref object, const Class *component);
 
 void helper_initialize(Thread *t, Class *klass);
-Ref helper_new(Thread *t, Class *klass);
+void helper_register_finalizer(Thread *t, Ref object);
 // The lengths are in t->arguments.
 Ref helper_new_multi_array(Thread *t, Class *klass, int32_t dimensions);
 Ref helper_clone(Thread *t, Ref object);

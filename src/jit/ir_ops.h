@@ -74,7 +74,7 @@ enum {
     X(KEEP_ALIVE, 0)               /* uses its input, and makes no code */                                             \
     X(GUARD, HAS_TEST)             /* a, b: deoptimises to its state, for `reason`, unless the test holds */           \
     X(POLL, IS_SAFEPOINT)                                                                                              \
-    X(NEW, IS_SAFEPOINT | IS_REMOVABLE) /* a zeroed instance of `klass`, which is initialised and has no finalizer */  \
+    X(NEW, IS_SAFEPOINT | IS_REMOVABLE) /* a zeroed instance of `klass`, which is initialised */                       \
     X(NEW_ARRAY, IS_SAFEPOINT | IS_REMOVABLE) /* length (not negative, may be huge): a zeroed array of class `klass` */ \
     X(MONITOR_ENTER, IS_SAFEPOINT) /* object (not null); the state is the one with the lock taken */                   \
     X(MONITOR_EXIT, 0)             /* [object]: leaves the monitor on top of the lock stack, which is that object's */ \

@@ -230,6 +230,9 @@ static inline Method *method_first_version(const Method *method) {
 
 static inline bool method_is_static(const Method *method) { return method->flags & ACC_STATIC; }
 static inline bool method_is_constructor(const Method *method) { return symbol_is(method->name, TEXT("<init>")); }
+static inline bool method_is_root_constructor(const Method *method) {
+    return !method->holder->super && method_is_constructor(method);
+}
 static inline CodeInfo method_code_info(const Method *method) {
     return class_file_code(method->pool->file, method->info);
 }

@@ -23,17 +23,14 @@ static Object *allocate(Thread *t, const Class *cls, size_t bytes) {
     return object;
 }
 
-static Object *register_finalizer(Thread *t, Object *object) {
+Object *object_register_finalizer(Thread *t, Object *object) {
     HANDLE_SCOPE(t);
     Handle held = handle_new(t, object);
     return call_static(t, library.classes.Finalizer, "register", "(Ljava/lang/Object;)V", NULL, held) ? deref(held)
                                                                                                       : NULL;
 }
 
-Object *object_new(Thread *t, Class *cls) {
-    Object *object = allocate(t, cls, cls->instance_size);
-    return object && UNLIKELY(cls->has_finalizer) ? register_finalizer(t, object) : object;
-}
+Object *object_new(Thread *t, Class *cls) { return allocate(t, cls, cls->instance_size); }
 
 Object *object_new_checked(Thread *t, Class *cls) {
     if (cls == library.classes.Class)
@@ -91,7 +88,7 @@ Object *object_clone(Thread *t, Handle original) {
         class_is_array(cls) ? array_new(t, cls, array_length(deref(original))) : allocate(t, cls, cls->instance_size);
     TRY_OR_NULL(copy);
     heap_copy_contents(deref(original), copy);
-    return cls->has_finalizer ? register_finalizer(t, copy) : copy;
+    return cls->has_finalizer ? object_register_finalizer(t, copy) : copy;
 }
 
 void object_write(Object *object, size_t offset, BasicType type, bool is_volatile, Value value) {

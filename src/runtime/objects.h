@@ -5,8 +5,9 @@
 #include "threads/handles.h"
 
 // The class is a concrete one, and its initialisation has at least begun. Runs no constructor.
-// An object with a finalizer is registered here, once it is allocated.
 Object *object_new(Thread *t, Class *cls);
+// For an object whose class has a finalizer, as Object's constructor returns (JLS 12.6.1). Gives the object.
+Object *object_register_finalizer(Thread *t, Object *object);
 // Throws InstantiationException for a class that can have no instances, and initialises any other.
 Object *object_new_checked(Thread *t, Class *cls);
 // Throws for a negative length.
