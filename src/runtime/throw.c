@@ -1,6 +1,7 @@
 #include "runtime/throw.h"
 
 #include "base/log.h"
+#include "code/frame.h"
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "model/library.h"
@@ -20,6 +21,8 @@ enum { MAX_THROW_DEPTH = 32 };
 static Class *classes[THROWABLE_COUNT];
 // For when the heap is full. The first few errors each tell where they were thrown, and the rest are one that doesn't.
 static Handle spare_out_of_memory, traced_out_of_memory[4];
+// For the checks that fail in compiled code: an exception as its constructor leaves it, but with no message or trace.
+static Handle models[THROWABLE_COUNT];
 
 Class *throwable_class(Thread *t, ThrowableKind kind) {
 #define AS_NAME(id, name) name,
@@ -80,21 +83,68 @@ bool throw_wrapping(Thread *t, ThrowableKind kind, Text message) {
     return throw_kind(t, kind, message, exception_take(t));
 }
 
-bool throw_null_pointer(Thread *t) { return throw_plain(t, NULL_POINTER_EXCEPTION); }
-bool throw_division_by_zero(Thread *t) { return throw_new(t, ARITHMETIC_EXCEPTION, "/ by zero"); }
+static bool make_model(Thread *t, ThrowableKind kind) {
+    Class *cls = throwable_class(t, kind);
+    Object *model = cls ? call_new(t, cls, "()V") : NULL;
+    TRY(model);
+    heap_store(model, offsets.throwable_backtrace, NULL);
+    Handle made = global_handle_new(GLOBAL_STRONG, model), none = {0};
+    if (!__atomic_compare_exchange(&models[kind], &none, &made, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+        global_handle_free(made);
+    return true;
+}
+
+// The log, and an agent that has redefined a class, may want to see each constructor run.
+static bool may_copy_model(const Thread *t, const Class *cls) {
+    TRY(cls && t->top && frame_kind(t->top) == FRAME_COMPILED && !log_enabled[LOG_EXCEPTIONS]);
+    while (cls && !cls->redefinition)
+        cls = cls->super;
+    return !cls;
+}
+
+// A check in compiled code may fail very often. Copying saves running the constructors, and walking their frames.
+static bool throw_failed_check(Thread *t, ThrowableKind kind, Text message) {
+    Class *cls = LOAD_ACQUIRE(classes[kind]);
+    if (!may_copy_model(t, cls))
+        return throw_kind(t, kind, message, NULL);
+    HANDLE_SCOPE(t);
+    exception_take(t);
+    TRY(LOAD_ACQUIRE(models[kind].slot) || make_model(t, kind));
+    Handle text = handle_new(t, message.chars ? string_new(t, message) : NULL);
+    Object *copy = exception_is_pending(t) ? NULL : object_new(t, cls);
+    TRY(copy);
+    heap_copy_contents(deref(models[kind]), copy);
+    heap_store(copy, offsets.throwable_cause, copy); // stands for "not set"
+    heap_store(copy, offsets.throwable_message, deref(text));
+    OBJECT_FIELD(int32_t, copy, offsets.throwable_depth) = 0;
+    Handle exception = handle_new(t, copy);
+    if (!backtrace_fill(t, exception))
+        exception_take(t);
+    return throw_object(t, deref(exception));
+}
+
+bool throw_null_pointer(Thread *t) { return throw_failed_check(t, NULL_POINTER_EXCEPTION, NO_TEXT); }
+bool throw_division_by_zero(Thread *t) { return throw_failed_check(t, ARITHMETIC_EXCEPTION, TEXT("/ by zero")); }
 bool throw_array_store(Thread *t, const Class *stored) {
-    return throw_new(t, ARRAY_STORE_EXCEPTION, "%s", CLASS_NAME(stored));
+    return throw_failed_check(t, ARRAY_STORE_EXCEPTION, text_of(CLASS_NAME(stored)));
 }
 
 bool throw_array_index(Thread *t, int32_t index, int32_t length) {
-    return throw_new(t, ARRAY_INDEX_EXCEPTION, "Index %d out of bounds for length %d", index, length);
+    char message[64];
+    (void)snprintf(message, sizeof message, "Index %d out of bounds for length %d", index, length);
+    return throw_failed_check(t, ARRAY_INDEX_EXCEPTION, text_of(message));
 }
 
 bool throw_class_cast(Thread *t, const Class *from, const Class *to) {
-    BUFFER(where);
-    modules_describe_pair(&where, from, to);
-    return throw_new(t, CLASS_CAST_EXCEPTION, "class %s cannot be cast to class %s (%s)", CLASS_NAME(from),
-                     CLASS_NAME(to), buffer_string(&where));
+    BUFFER(message);
+    buffer_append(&message, TEXT("class "));
+    class_append_name(&message, from);
+    buffer_append(&message, TEXT(" cannot be cast to class "));
+    class_append_name(&message, to);
+    buffer_append(&message, TEXT(" ("));
+    modules_describe_pair(&message, from, to);
+    buffer_append_char(&message, ')');
+    return throw_failed_check(t, CLASS_CAST_EXCEPTION, buffer_text(&message));
 }
 
 // Runs no constructor, since there may be no stack to run it on.
