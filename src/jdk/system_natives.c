@@ -82,7 +82,14 @@ JVM_EXPORT(jboolean, JVM_SupportsCX8, void) { return __atomic_always_lock_free(s
 JVM_EXPORT(jboolean, JVM_IsSupportedJNIVersion, jint version) { return jni_version_is_supported(version); }
 JVM_EXPORT(jboolean, JVM_IsPreviewEnabled, void) { return options.enable_preview; }
 JVM_EXPORT(jboolean, JVM_IsStaticallyLinked, void) { return false; }
-JVM_EXPORT(jboolean, JVM_PrintWarningAtDynamicAgentLoad, void) { return true; }
+
+// The flag is on by default, so only its presence shows that the user expects agents.
+JVM_EXPORT(jboolean, JVM_PrintWarningAtDynamicAgentLoad, void) {
+    for (uint32_t i = 0; i < options.arguments.count; i++)
+        if (strcmp(options.arguments.items[i], "-XX:+EnableDynamicAgentLoading") == 0)
+            return false;
+    return true;
+}
 
 JVM_EXPORT(jboolean, JVM_IsContainerized, void) {
     CgroupLimits limits = cgroup_read_limits("/proc/self/cgroup", "/sys/fs/cgroup");
