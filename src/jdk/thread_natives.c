@@ -55,9 +55,13 @@ JVM_EXPORT(jboolean, JVM_HoldsLock, JNIEnv *env, UNUSED jclass cls, jobject obje
     return holds_lock(t, jni_object(object));
 }
 
+// JDK 17 can stop a thread before its start. Later libraries lack the field, and never set the flag.
+static atomic_bool has_stillborn_threads;
+#define IS_STILLBORN(thread) OBJECT_FIELD(bool, thread, FIELD_OFFSET(library.classes.Thread, "stillborn"))
+
 JVM_EXPORT(void, JVM_StartThread, JNIEnv *env, jobject thread) {
     ENTER_VM(env);
-    leave_pending(java_thread_start(t, jni_handle(thread)));
+    leave_pending(java_thread_start(t, jni_handle(thread), has_stillborn_threads && IS_STILLBORN(jni_object(thread))));
 }
 
 JVM_EXPORT(void, JVM_Yield, JNIEnv *env, UNUSED jclass cls) {
@@ -109,6 +113,8 @@ JVM_EXPORT(void, JVM_StopThread, JNIEnv *env, jobject thread, jobject exception)
     Thread *target = java_thread_of(jni_object(thread));
     if (target)
         handshake(t, target, set_stop_exception, jni_handle(exception).slot);
+    else
+        has_stillborn_threads = IS_STILLBORN(jni_object(thread)) = true;
     threads_unlock();
     leave_pending(park_check_stop(t));
 }

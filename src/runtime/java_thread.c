@@ -176,12 +176,17 @@ static void run_thread(void *argument) {
     java_thread_exit(t);
 }
 
+static void end_thread(void *t) {
+    thread_adopt(t);
+    java_thread_exit(t);
+}
+
 static bool throw_no_thread(Thread *t) {
     return throw_new(t, OUT_OF_MEMORY_ERROR,
                      "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
-bool java_thread_start(Thread *t, Handle object) {
+bool java_thread_start(Thread *t, Handle object, bool is_stopped) {
     if (java_thread_of(deref(object)))
         return throw_plain(t, ILLEGAL_THREAD_STATE_EXCEPTION);
     int64_t requested = JAVA_THREAD_FIELD(int64_t, deref(object), stack_size);
@@ -196,7 +201,8 @@ bool java_thread_start(Thread *t, Handle object) {
     java_thread_append_name(&name, deref(object));
 
     thread_enter_safe(t);
-    bool started = os_thread_start(buffer_string(&name), thread_os_stack_bytes(stack_bytes), run_thread, thread);
+    bool started = os_thread_start(buffer_string(&name), thread_os_stack_bytes(stack_bytes),
+                                   is_stopped ? end_thread : run_thread, thread);
     thread_leave_safe(t);
     if (started)
         return true;

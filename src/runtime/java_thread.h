@@ -19,7 +19,8 @@ void java_threads_wait_for_others(Thread *t);
 extern const struct JNINativeInterface_ *java_thread_jni_functions;
 
 // Thread.start. Throws OutOfMemoryError if the system has no thread to give.
-MUST_CHECK bool java_thread_start(Thread *t, Handle object);
+// A thread that `is_stopped` ends without calling its run method.
+MUST_CHECK bool java_thread_start(Thread *t, Handle object, bool is_stopped);
 // Makes the caller a daemon thread of the system group, unless it is one already, so that it can call Java.
 MUST_CHECK bool java_thread_become_service(Thread *t, const char *name);
 

@@ -25,6 +25,12 @@ public class StopAndSuspend {
 
     public static void main(String[] args) throws Exception {
         Show.action("self", () -> Thread.currentThread().stop());
+        Thread unstarted = new Thread(() -> System.out.println("a stopped thread ran"));
+        unstarted.setUncaughtExceptionHandler((thread, thrown) -> System.out.println("uncaught " + thrown));
+        unstarted.stop();
+        unstarted.start();
+        unstarted.join();
+        System.out.println("stopped before its start: " + unstarted.getState());
         stopOnceStarted("sleeping", () -> Thread.sleep(Long.MAX_VALUE));
         Object lock = new Object();
         stopOnceStarted("waiting", () -> {
