@@ -5,7 +5,6 @@
 #include "jdk/thread_snapshot.h"
 #include "jni/env.h"
 #include "runtime/call.h"
-#include "runtime/java_thread.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
 #include "runtime/objects.h"
@@ -14,17 +13,6 @@
 enum { PARK_BLOCKER, WAITING_TO_LOCK, WAITING_ON };
 
 #define INT_FIELD(handle, name) OBJECT_FIELD(int32_t, deref(handle), NAMED_OFFSET(handle, name))
-
-// A virtual thread's state is the library's to tell.
-static bool ask_status(Thread *t, Handle thread, ThreadStatus *status) {
-    static const ThreadStatus by_state[] = {STATUS_NEW,     STATUS_RUNNABLE,      STATUS_BLOCKED,
-                                            STATUS_WAITING, STATUS_WAITING_TIMED, STATUS_TERMINATED};
-    Value result;
-    TRY(call_virtual(t, thread, "threadState", "()Ljava/lang/Thread$State;", &result));
-    Handle state = handle_new(t, value_object(result));
-    *status = by_state[INT_FIELD(state, "ordinal")];
-    return true;
-}
 
 // A hidden frame's monitors go to the next frame that is shown.
 static void drop_hidden_frames(ThreadRecord *record) {
@@ -61,28 +49,29 @@ static Object *new_locks(Thread *t, const ThreadRecord *record) {
     return deref(locks);
 }
 
-static bool fill(Thread *t, Handle snapshot, Handle thread, ThreadStatus status) {
-    ON_SCOPE_EXIT(thread_record_free) ThreadRecord record;
-    TRY(STORE_FIELD(t, snapshot, "carrierThread", thread_record_take(t, &record, thread)));
-    drop_hidden_frames(&record);
+static bool fill(Thread *t, Handle snapshot, Handle thread, const ThreadRecord *record) {
     const Object *parked_for = heap_load(deref(thread), offsets.thread_park_blocker);
-    const Object *blocker = record.carried || !deref(record.blocker) ? parked_for : deref(record.blocker);
-    INT_FIELD(snapshot, "threadStatus") = (int32_t)status;
-    INT_FIELD(snapshot, "blockerTypeOrdinal") = blocker == parked_for      ? PARK_BLOCKER
-                                                : status == STATUS_BLOCKED ? WAITING_TO_LOCK
-                                                                           : WAITING_ON;
+    const Object *blocker = record->carried || !deref(record->blocker) ? parked_for : deref(record->blocker);
+    INT_FIELD(snapshot, "threadStatus") = (int32_t)record->status;
+    INT_FIELD(snapshot, "blockerTypeOrdinal") = blocker == parked_for              ? PARK_BLOCKER
+                                                : record->status == STATUS_BLOCKED ? WAITING_TO_LOCK
+                                                                                   : WAITING_ON;
     return STORE_FIELD(t, snapshot, "blockerObject", blocker) &&
            STORE_FIELD(t, snapshot, "name", heap_load(deref(thread), offsets.thread_name)) &&
-           STORE_FIELD(t, snapshot, "stackTrace", new_trace(t, &record)) &&
-           STORE_FIELD(t, snapshot, "locks", new_locks(t, &record));
+           STORE_FIELD(t, snapshot, "stackTrace", new_trace(t, record)) &&
+           STORE_FIELD(t, snapshot, "locks", new_locks(t, record));
 }
 
-// Null if the thread has ended.
+// Null unless the thread is alive.
 JVM_EXPORT(jobject, JVM_CreateThreadSnapshot, JNIEnv *env, jobject thread) {
     ENTER_VM(env);
     Class *kind = class_load_system(t, "jdk/internal/vm/ThreadSnapshot");
-    ThreadStatus status;
-    TRY_OR_NULL(kind && ask_status(t, jni_handle(thread), &status) && status != STATUS_TERMINATED);
-    jobject snapshot = jni_local(t, object_new(t, kind));
-    return snapshot && fill(t, jni_handle(snapshot), jni_handle(thread), status) ? snapshot : NULL;
+    jobject snapshot = kind ? jni_local(t, object_new(t, kind)) : NULL;
+    TRY_OR_NULL(snapshot);
+    ON_SCOPE_EXIT(thread_record_free) ThreadRecord record;
+    TRY_OR_NULL(
+        STORE_FIELD(t, jni_handle(snapshot), "carrierThread", thread_record_take(t, &record, jni_handle(thread))) &&
+        record.status != STATUS_NEW && record.status != STATUS_TERMINATED);
+    drop_hidden_frames(&record);
+    return fill(t, jni_handle(snapshot), jni_handle(thread), &record) ? snapshot : NULL;
 }

@@ -31,8 +31,10 @@ static const StatusWords *status_words(ThreadStatus status) {
 void thread_dump_append_frame(Buffer *out, const Method *method, uint32_t bci) {
     const Class *holder = method->holder;
     buffer_format(out, "\tat %s.%s(", CLASS_NAME(holder), method->name->chars);
-    Text module = module_name(class_module(holder));
-    if (module.chars)
+    Text module = module_name(class_module(holder)), version = module_version(class_module(holder));
+    if (module.chars && version.chars)
+        buffer_format(out, "%.*s@%.*s/", TEXT_ARGS(module), TEXT_ARGS(version));
+    else if (module.chars)
         buffer_format(out, "%.*s/", TEXT_ARGS(module));
     Text source = class_file_source_name(method->pool->file);
     if (method->flags & ACC_NATIVE) {
@@ -64,8 +66,15 @@ static void append_monitors(Buffer *out, const ThreadRecord *record, int32_t fra
             append_object(out, "locked", record->monitors.items[i].object);
 }
 
+static const char *blocker_action(const ThreadRecord *record) {
+    for (uint32_t i = 0; record->status == STATUS_BLOCKED && i < record->monitors.count; i++)
+        if (record->monitors.items[i].is_released)
+            return "waiting to re-lock in wait()";
+    return status_words(record->status)->action;
+}
+
 static void append_stack(Buffer *out, const ThreadRecord *record) {
-    const char *action = status_words(record->status)->action;
+    const char *action = blocker_action(record);
     for (uint32_t i = 0; i < record->stack.frames.count; i++) {
         TraceFrame frame = record->stack.frames.items[i];
         thread_dump_append_frame(out, trace_frame_method(frame), frame.bci);

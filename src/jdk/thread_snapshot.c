@@ -15,9 +15,16 @@ static Delays delays_until_now(Delays delays) {
     return (Delays){delays.count, delays.nanos + (delays.since ? os_monotonic_nanos() - delays.since : 0)};
 }
 
+static bool is_in_wait(const ThreadRecord *record) {
+    return record->stack.frames.count &&
+           trace_frame_method(record->stack.frames.items[0])->holder == library.classes.Object;
+}
+
+// A virtual thread that has left its carrier to enter a monitor has the entry already.
 static void record_monitor(Thread *t, ThreadRecord *record, const Object *awaited, Ref object, int32_t frame) {
-    if (ref_object(object) != awaited)
-        LIST_PUSH(record->monitors, ((HeldMonitor){handle_new(t, ref_object(object)), frame}));
+    bool is_awaited = ref_object(object) == awaited;
+    if (!is_awaited || is_in_wait(record))
+        LIST_PUSH(record->monitors, ((HeldMonitor){handle_new(t, ref_object(object)), frame, is_awaited}));
 }
 
 // `awaited` is the monitor that the thread is blocked on or waits for, and so doesn't own.
@@ -27,8 +34,9 @@ static void record_part(Thread *t, ThreadRecord *record, StackPart part, const O
     MethodWalk walk = part.walk;
     for (int32_t frame = 0; entry > part.lock_base && method_walk_next(&walk); frame++) {
         uint32_t count = method_walk_lock_count(&walk);
-        // A synchronized method that is still blocked at its start has no entry yet.
-        if (frame == 0 && walk.bci == 0 && record->status == STATUS_BLOCKED && !(walk.method->flags & ACC_NATIVE))
+        // A synchronized method that is still blocked at its start has no entry yet, unless it has left its carrier.
+        if (frame == 0 && walk.bci == 0 && record->status == STATUS_BLOCKED && !(walk.method->flags & ACC_NATIVE) &&
+            ref_object(entry[-1].object) != awaited)
             count = 0;
         for (; count > 0 && entry > part.lock_base; count--)
             record_monitor(t, record, awaited, (--entry)->object,
@@ -122,6 +130,16 @@ void thread_snapshot_take(Thread *t, ThreadSnapshot *snapshot, uint32_t max_dept
     safepoint_end(t);
 }
 
+void thread_snapshot_drop_released_monitors(ThreadSnapshot *snapshot) {
+    for (ThreadRecord *record = snapshot->items; record < snapshot->items + snapshot->count; record++) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < record->monitors.count; i++)
+            if (!record->monitors.items[i].is_released)
+                record->monitors.items[kept++] = record->monitors.items[i];
+        record->monitors.count = kept;
+    }
+}
+
 // A virtual thread whose frames are on their way on or off a carrier has them in its continuation.
 static Object *record_virtual_thread(Thread *t, ThreadRecord *record, const Object *object) {
     Object *carrier = heap_load(object, FIELD_OFFSET(object_class(object), "carrierThread"));
@@ -129,6 +147,7 @@ static Object *record_virtual_thread(Thread *t, ThreadRecord *record, const Obje
     const Object *awaited = NULL;
     StackPart part;
     ParkedCopy copy;
+    record->status = library_unmounted_status(object);
     if (library_copy_parked(heap_load(object, FIELD_OFFSET(object_class(object), "cont")), &copy)) {
         awaited = copy.waiter ? virtual_waiter_monitor(copy.waiter) : NULL;
         record_part(t, record, copy.part, awaited, options_trace_depth());

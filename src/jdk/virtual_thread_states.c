@@ -1,14 +1,30 @@
 // JDK 25's side of waiting for monitors off a carrier: VirtualThread's states, and the list that its unblocker takes.
 #include "gc/barrier.h"
+#include "jdk/continuation_natives.h"
 #include "jdk/library_fields.h"
 #include "jni/env.h"
 #include "runtime/virtual_monitor.h"
 
-enum { RUNNING = 2, BLOCKING = 12, BLOCKED, UNBLOCKED, WAITING, WAIT, TIMED_WAITING, TIMED_WAIT };
+enum { NEW, RUNNING = 2, PARKED = 4, TIMED_PARKED = 7, TERMINATED = 99, SUSPENDED = 1 << 8 };
+enum { BLOCKING = 12, BLOCKED, UNBLOCKED, WAITING, WAIT, TIMED_WAITING, TIMED_WAIT };
 
 #define THREAD_FIELD(Type, thread, name) OBJECT_FIELD(Type, thread, FIELD_OFFSET(object_class(thread), name))
 
 static _Atomic int32_t *state_of(const Object *thread) { return &THREAD_FIELD(_Atomic int32_t, thread, "state"); }
+
+ThreadStatus library_unmounted_status(const Object *thread) {
+    switch (*state_of(thread) & ~SUSPENDED) {
+    case NEW: return STATUS_NEW;
+    case PARKED: return STATUS_PARKED;
+    case TIMED_PARKED: return STATUS_PARKED_TIMED;
+    case BLOCKING:
+    case BLOCKED: return STATUS_BLOCKED;
+    case WAIT: return STATUS_WAITING;
+    case TIMED_WAIT: return STATUS_WAITING_TIMED;
+    case TERMINATED: return STATUS_TERMINATED;
+    default: return STATUS_RUNNABLE;
+    }
+}
 
 bool library_virtual_thread_is_running(const Object *thread) { return *state_of(thread) == RUNNING; }
 

@@ -189,6 +189,7 @@ static jobjectArray describe_threads(Thread *t, jlongArray ids, jobjectArray inf
     THREAD_SNAPSHOT(snapshot);
     thread_snapshot_take(t, &snapshot, request.max_depth < 0 ? UINT32_MAX : (uint32_t)request.max_depth,
                          request.with_synchronizers);
+    thread_snapshot_drop_released_monitors(&snapshot);
     int32_t count = ids ? array_length(jni_object(ids)) : (int32_t)snapshot.count;
     if (!infos)
         TRY_OR_NULL(infos = jni_local(t, array_new_of(t, cls, count)));

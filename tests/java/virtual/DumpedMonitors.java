@@ -13,7 +13,9 @@ import javax.management.ObjectName;
 public class DumpedMonitors {
     static class Held {}
 
-    static class Wanted {}
+    static class Wanted {
+        synchronized void enter() {}
+    }
 
     static class Awaited {}
 
@@ -35,6 +37,12 @@ public class DumpedMonitors {
             synchronized (WANTED) {
                 done = true;
             }
+        }
+    }
+
+    static void wantMethod() {
+        synchronized (escaped = new Held()) {
+            ((Wanted) WANTED).enter();
         }
     }
 
@@ -69,6 +77,7 @@ public class DumpedMonitors {
             start(Thread.ofVirtual(), "parker", DumpedMonitors::park, Thread.State.WAITING);
             start(Thread.ofVirtual(), "wanter", DumpedMonitors::want, Thread.State.BLOCKED);
             start(Thread.ofVirtual(), "waiter", DumpedMonitors::await, Thread.State.WAITING);
+            start(Thread.ofVirtual(), "caller", DumpedMonitors::wantMethod, Thread.State.BLOCKED);
             start(Thread.ofPlatform().daemon(), "plain wanter", DumpedMonitors::want, Thread.State.BLOCKED);
             start(Thread.ofPlatform().daemon(), "plain waiter", DumpedMonitors::await, Thread.State.WAITING);
             start(Thread.ofVirtual(), "spinner", DumpedMonitors::spin, Thread.State.RUNNABLE);
@@ -88,8 +97,7 @@ public class DumpedMonitors {
         for (Thread thread : threads) {
             for (String entry : Files.readString(file).split("\n\n")) {
                 if (entry.contains('"' + thread.getName() + '"')) {
-                    // HotSpot also lists a monitor that is waited on as locked.
-                    entry.lines().filter(line -> !line.matches(".*(onSpinWait|locked <.*Awaited).*"))
+                    entry.lines().filter(line -> !line.contains("onSpinWait"))
                             .map(line -> line.replaceAll("^#\\d+ | \\d{4}-.*|@\\w+|\\(.*\\)", "")).forEach(System.out::println);
                 }
             }
