@@ -8,11 +8,15 @@ typedef struct {
     int64_t first, second;
 } Numbers;
 
-static Numbers read_numbers(const char *group, const char *name) {
+static bool read_in(const char *group, const char *name, Buffer *contents) {
     BUFFER(path);
-    BUFFER(contents);
     buffer_format(&path, "%s/%s", group, name);
-    if (!os_read_file(buffer_string(&path), &contents))
+    return os_read_file(buffer_string(&path), contents);
+}
+
+static Numbers read_numbers(const char *group, const char *name) {
+    BUFFER(contents);
+    if (!read_in(group, name, &contents))
         return (Numbers){0};
     char *rest;
     int64_t first = strtoll(buffer_string(&contents), &rest, 10);
@@ -41,6 +45,17 @@ static void read_v1_memory(const char *group, CgroupLimits *limits) {
     limit_memory(limits, read_numbers(group, "memory.limit_in_bytes").first);
 }
 
+// The kernel gives the tightest limit of this group and of those around it.
+static void read_v1_inherited_memory(const char *group, CgroupLimits *limits) {
+    static const char key[] = "hierarchical_memory_limit ";
+    BUFFER(statistics);
+    const char *line = read_in(group, "memory.stat", &statistics) ? strstr(buffer_string(&statistics), key) : NULL;
+    if (line)
+        limit_memory(limits, strtoll(line + strlen(key), NULL, 10));
+    else
+        read_v1_memory(group, limits);
+}
+
 static void read_v1_cpu(const char *group, CgroupLimits *limits) {
     int64_t quota = read_numbers(group, "cpu.cfs_quota_us").first;
     if (quota > 0)
@@ -58,7 +73,10 @@ static bool has_item(const char *list, const char *item) {
 static const struct Hierarchy {
     const char *file_system, *controller;
     GroupReader *read;
-} hierarchies[] = {{"cgroup2", "", read_unified}, {"cgroup", "memory", read_v1_memory}, {"cgroup", "cpu", read_v1_cpu}};
+    GroupReader *read_outermost; // for the mounted group, if the mount hides those around it
+} hierarchies[] = {{"cgroup2", "", read_unified, read_unified},
+                   {"cgroup", "memory", read_v1_memory, read_v1_inherited_memory},
+                   {"cgroup", "cpu", read_v1_cpu, read_v1_cpu}};
 
 typedef struct {
     const char *root, *point; // the group that is mounted, and where
@@ -105,17 +123,16 @@ static size_t mount_merit(const Mount *mount, const char *path) {
 }
 
 // A container that is told another path than its mount's has only the mounted group to go by.
-static void read_ancestors(const Mount *mount, const char *path, GroupReader *read, CgroupLimits *limits) {
+static void read_ancestors(const Mount *mount, const char *path, const struct Hierarchy *hierarchy,
+                           CgroupLimits *limits) {
     const char *below = path_in_mount(mount, path);
     BUFFER(group);
     buffer_format(&group, "%s%s", mount->point, below ? below : "");
-    for (;;) {
-        read(buffer_string(&group), limits);
-        const char *slash = strrchr(group.chars + strlen(mount->point), '/');
-        if (!slash)
-            return;
+    for (const char *slash; (slash = strrchr(buffer_string(&group) + strlen(mount->point), '/'));) {
+        hierarchy->read(buffer_string(&group), limits);
         group.length = (size_t)(slash - group.chars);
     }
+    (strcmp(mount->root, "/") == 0 ? hierarchy->read : hierarchy->read_outermost)(mount->point, limits);
 }
 
 // Each line is ID:CONTROLLERS:PATH.
@@ -154,7 +171,7 @@ CgroupLimits cgroup_read_limits(const char *membership_path, const char *mounts_
             if (holds(mount, &hierarchies[i]) && (!best || mount_merit(mount, paths[i]) > mount_merit(best, paths[i])))
                 best = mount;
         if (best)
-            read_ancestors(best, paths[i], hierarchies[i].read, &limits);
+            read_ancestors(best, paths[i], &hierarchies[i], &limits);
     }
     LIST_FREE(found);
     return limits;

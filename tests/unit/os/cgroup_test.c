@@ -75,6 +75,14 @@ static void version_1_is_found_under_the_hosts_path(UNUSED void **state) {
     expect_limits(512 * MB, 1);
 }
 
+static void version_1_tells_the_limit_of_a_group_that_the_container_cannot_see(UNUSED void **state) {
+    put("membership", "7:memory:/task/1f\n");
+    put("mounts", "33 22 0:29 /task/1f fs ro - cgroup cgroup rw,memory\n");
+    put("fs/memory.limit_in_bytes", "9223372036854771712\n");
+    put("fs/memory.stat", "cache 4096\nhierarchical_memory_limit 536870912\nhierarchical_memsw_limit 1073741824\n");
+    expect_limits(512 * MB, UINT32_MAX);
+}
+
 static void a_group_inside_a_container_is_found_below_the_mounted_one(UNUSED void **state) {
     put("membership", "7:memory:/docker/1f/job\n0::/docker/1f/job\n");
     put("mounts", "33 22 0:29 /docker/1 other ro - cgroup none rw,memory\n"
@@ -97,10 +105,12 @@ static void a_group_outside_the_namespace_leaves_the_mounted_one(UNUSED void **s
 #define IN_SCRATCH_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_scratch_folder, remove_scratch_folder)
 
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_SCRATCH_FOLDER(no_groups_mean_no_limits),
-                                       IN_SCRATCH_FOLDER(the_tightest_enclosing_group_counts),
-                                       IN_SCRATCH_FOLDER(version_1_is_found_under_the_hosts_path),
-                                       IN_SCRATCH_FOLDER(a_group_inside_a_container_is_found_below_the_mounted_one),
-                                       IN_SCRATCH_FOLDER(a_group_outside_the_namespace_leaves_the_mounted_one)};
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH_FOLDER(no_groups_mean_no_limits),
+        IN_SCRATCH_FOLDER(the_tightest_enclosing_group_counts),
+        IN_SCRATCH_FOLDER(version_1_is_found_under_the_hosts_path),
+        IN_SCRATCH_FOLDER(version_1_tells_the_limit_of_a_group_that_the_container_cannot_see),
+        IN_SCRATCH_FOLDER(a_group_inside_a_container_is_found_below_the_mounted_one),
+        IN_SCRATCH_FOLDER(a_group_outside_the_namespace_leaves_the_mounted_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
