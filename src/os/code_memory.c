@@ -43,6 +43,9 @@ void os_rest_code_view(uint8_t *writable, size_t bytes) { madvise(writable, byte
 void os_name_code(const void *start, size_t bytes, const char *name) {
     char path[64];
     (void)snprintf(path, sizeof path, "/tmp/perf-%d.map", (int)getpid());
+    static atomic_flag has_begun = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&has_begun))
+        unlink(path); // an earlier process may have had this id
     int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
     if (file < 0)
         return;

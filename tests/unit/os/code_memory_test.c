@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "os/code_memory.h"
+#include "os/file.h"
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -45,7 +46,20 @@ static void runs_what_is_written_through_the_twin(UNUSED void **state) {
     }
 }
 
+static void the_map_of_an_earlier_process_with_this_id_is_replaced(UNUSED void **state) {
+    BUFFER(path);
+    BUFFER(map);
+    buffer_format(&path, "/tmp/perf-%d.map", getpid());
+    FILE *stale = fopen(buffer_string(&path), "we");
+    assert_true(stale && fputs("1000 10 stale\n", stale) >= 0 && fclose(stale) == 0);
+    os_name_code((void *)0x1000, 32, "first");
+    os_name_code((void *)0x2000, 16, "second");
+    assert_true(os_read_file(buffer_string(&path), &map) && unlink(buffer_string(&path)) == 0);
+    assert_string_equal(buffer_string(&map), "1000 20 first\n2000 10 second\n");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(runs_what_is_written_through_the_twin)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(runs_what_is_written_through_the_twin),
+                                       cmocka_unit_test(the_map_of_an_earlier_process_with_this_id_is_replaced)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
