@@ -19,9 +19,16 @@ void fatal_at(const char *file, int line, const char *format, ...) {
     void (*report)(void) = atomic_exchange(&fatal_reporter, NULL);
     if (report)
         report();
-    if (options.abort_hook)
+    fatal_end(true);
+}
+
+void fatal_end(bool dumps_core) {
+    static atomic_flag has_ended = ATOMIC_FLAG_INIT; // the hook may crash too
+    if (options.abort_hook && !atomic_flag_test_and_set(&has_ended))
         options.abort_hook();
-    abort();
+    if (dumps_core)
+        abort();
+    _Exit(EXIT_FAILURE);
 }
 
 void memory_exhausted(const char *purpose) {

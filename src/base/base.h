@@ -40,6 +40,8 @@ _Noreturn void fatal_at(const char *file, int line, const char *format, ...) PRI
 #define FATAL(...) fatal_at(__FILE__, __LINE__, __VA_ARGS__)
 // Names the function that prints the frames after the message.
 void fatal_set_reporter(void (*report)(void));
+// Calls an embedder's abort hook, and aborts or exits with 1.
+_Noreturn void fatal_end(bool dumps_core);
 
 #ifndef TAMP_CHECKED
 #define TAMP_CHECKED 0

@@ -83,6 +83,9 @@ static void write_files(void) {
 }
 
 EXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
+    jint version = ((const JavaVMInitArgs *)arguments)->version;
+    if (!was_attempted && (version == JNI_VERSION_1_1 || !jni_version_is_supported(version)))
+        return JNI_EVERSION;
     if (atomic_exchange(&was_attempted, true))
         return is_created ? JNI_EEXIST : JNI_ERR;
     if (!arguments_parse(arguments))

@@ -23,7 +23,7 @@ void jni_fail(const Thread *t, const char *format, ...) {
     va_start(arguments, format);
     report(t, "FATAL ERROR", format, arguments);
     va_end(arguments);
-    abort();
+    fatal_end(true);
 }
 
 static void warn(const Thread *t, const char *format, ...) PRINTF_LIKE(2, 3);

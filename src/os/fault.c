@@ -34,20 +34,28 @@ static struct sigaction *(*saved_by_jsig)(int signal);
 
 static void tell_jsig(const char *function) { ((void (*)(void))dlsym(RTLD_DEFAULT, function))(); }
 
-static bool pass_on(const struct sigaction *previous, int signal, siginfo_t *info, void *context) {
+// Does what the kernel would have done for that handler.
+static bool pass_on(struct sigaction *previous, int signal, siginfo_t *info, void *context) {
     if (saved_by_jsig && saved_by_jsig(signal))
         previous = saved_by_jsig(signal);
     if (previous->sa_handler == SIG_DFL || previous->sa_handler == SIG_IGN)
         return false;
-    if (previous->sa_flags & SA_SIGINFO)
-        previous->sa_sigaction(signal, info, context);
+    struct sigaction action = *previous;
+    if (action.sa_flags & SA_RESETHAND)
+        previous->sa_handler = SIG_DFL;
+    if (!(action.sa_flags & SA_NODEFER))
+        sigaddset(&action.sa_mask, signal);
+    pthread_sigmask(SIG_BLOCK, &action.sa_mask, NULL); // until this signal's handler returns
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(signal, info, context);
     else
-        previous->sa_handler(signal);
+        action.sa_handler(signal);
     return true;
 }
 
 static void on_fault(int signal, siginfo_t *info, void *raw_context) {
-    if (signal == SIGBUS && guarded_access)
+    bool is_from_instruction = info->si_code > 0; // and not from kill
+    if (is_from_instruction && signal == SIGBUS && guarded_access)
         siglongjmp(*guarded_access, 1);
     size_t kind = 0;
     while (kinds[kind].signal != signal)
@@ -60,12 +68,12 @@ static void on_fault(int signal, siginfo_t *info, void *raw_context) {
                    (uintptr_t)CONTEXT_SP(context),
                    context};
     bool (*handle)(Fault *) = handler;
-    if (handle && handle(&fault)) {
+    if (is_from_instruction && handle && handle(&fault)) {
         CONTEXT_PC(context) = (__typeof__(CONTEXT_PC(context)))fault.pc;
         CONTEXT_SP(context) = (__typeof__(CONTEXT_SP(context)))fault.stack_pointer;
     } else if (!pass_on(&kinds[kind].previous, signal, info, context)) {
         reporter(&fault);
-        abort();
+        fatal_end(true);
     }
 }
 

@@ -78,5 +78,5 @@ void on_error_end_report(void) {
         dup2(saved_stderr, STDERR_FILENO);
     run_command(options.on_error);
     if (!options.create_core_dump)
-        _exit(EXIT_FAILURE);
+        fatal_end(false);
 }

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <string.h>
 
+enum { HANDLER_FLAGS = SA_RESTART | SA_ONSTACK };
+
 static _Atomic uint32_t pending[NSIG];
 static Event arrival;
 
@@ -40,15 +42,16 @@ intptr_t os_signal_disposition(int signal) { return exchange_action(signal, NULL
 
 intptr_t os_signal_set_disposition(int signal, intptr_t disposition) {
     struct sigaction action = {.sa_handler = disposition == SIGNAL_CAUGHT ? on_signal : (sighandler_t)disposition,
-                               .sa_flags = SA_RESTART | SA_ONSTACK};
+                               .sa_flags = HANDLER_FLAGS};
     return exchange_action(signal, &action);
 }
 
 static void do_nothing(UNUSED int signal) {}
 
 void os_signal_swallow(int signal) {
-    if (os_signal_disposition(signal) == SIGNAL_DEFAULT)
-        os_signal_set_disposition(signal, (intptr_t)do_nothing);
+    struct sigaction action = {.sa_handler = do_nothing, .sa_flags = HANDLER_FLAGS}, previous;
+    if (sigaction(signal, &action, &previous) == 0 && previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN)
+        sigaction(signal, &previous, NULL);
 }
 
 void os_signal_unblock(int signal) {

@@ -42,6 +42,8 @@ int main(int count, char **arguments) {
     SAY(created(&found, 1, &found_count) + found_count);
 
     JNIEnv *env, *other;
+    SAY(create(&vm, (void **)&env, &(JavaVMInitArgs){.version = 0x7fff0000}));
+    SAY(create(&vm, (void **)&env, &(JavaVMInitArgs){.version = JNI_VERSION_1_1}));
     SAY(create(&vm, (void **)&env, &settings));
     SAY(created(&found, 1, &found_count) == JNI_OK && found_count == 1 && found == vm);
     SAY(parse(env, "answer"));

@@ -1,5 +1,6 @@
 """libjvm.so as native code sees it: what it exports, embedding it, checked calls and chained signals."""
 
+import re
 import signal
 import subprocess
 import unittest
@@ -9,6 +10,7 @@ from command_case import HERE, JDK, JNI_INCLUDES, CommandCase
 
 LIBRARY = "lib/server/libjvm.so"
 NATIVE = HERE / "native"
+LATER_FUNCTIONS = {"IsVirtualThread", "GetStringUTFLengthAsLong"}
 FATAL_MISUSE = {
     "keep stale": "Bad global or local ref",
     "deleted": "Bad global or local ref",
@@ -54,6 +56,12 @@ class NativeInterfaceTest(CommandCase):
         self.assertIn("JVM_DefineModule", imported)
         self.assertEqual(imported - interface_symbols("--defined-only", Path(self.output("home")) / LIBRARY), set())
 
+    def test_every_function_of_jni_is_called_by_a_test(self) -> None:
+        declared = set(re.findall(r"\(JNICALL \* ?(\w+)\)", (JDK / "include/jni.h").read_text())) | LATER_FUNCTIONS
+        self.assertGreater(len(declared), 230)
+        sources = run("cc", "-E", *JNI_INCLUDES, HERE / "embedder.c", *HERE.parent.glob("java/jni/*.c"))
+        self.assertEqual(declared - set(re.findall(r"\(\*\w+\)\s*->\s*(\w+)", sources)), set())
+
     def test_options_are_read_in_the_encoding_of_the_locale(self) -> None:
         # The class loader of JDK 17 refuses a path with a character beyond 16 bits, on HotSpot too.
         folder, value = self.scratch / "東京", "\xe9\N{GRINNING FACE}"
@@ -72,6 +80,19 @@ class NativeInterfaceTest(CommandCase):
     def test_a_program_linked_with_the_stock_jvm_finds_tamp_on_its_library_path(self) -> None:
         run("cc", *JNI_INCLUDES, "-o", self.scratch / "linked", NATIVE / "linked.c", f"-L{JDK}/lib/server", "-ljvm")
         self.assertRegex(self.output("./linked", LD_LIBRARY_PATH=f"{self.output('home')}/lib/server"), "^Tamp ")
+
+    def test_an_embedder_s_hooks_run_however_the_vm_ends(self) -> None:
+        run("cc", *JNI_INCLUDES, "-o", self.scratch / "hooks", NATIVE / "hooks.c", f"-L{JDK}/lib/server", "-ljvm")
+        server = f"{self.output('home')}/lib/server"
+        for arguments, status, last_line in [
+            ("exit", 7, "exit hook 7"),
+            ("fatal", -signal.SIGABRT, "abort hook"),
+            ("fault", -signal.SIGABRT, "abort hook"),
+            ("fault -XX:-CreateCoredumpOnCrash", 1, "abort hook"),
+        ]:
+            with self.subTest(arguments):
+                result = self.tamp("./hooks", *arguments.split(), LD_LIBRARY_PATH=server)
+                self.assertEqual((result.returncode, result.stdout.splitlines()[-1:]), (status, [last_line]))
 
     def build(self, name: str) -> list[str]:
         library = self.scratch / f"lib{name.lower()}.so"
