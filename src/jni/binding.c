@@ -1,5 +1,6 @@
 #include "jni/binding.h"
 
+#include "base/list.h"
 #include "base/options.h"
 #include "jni/library_calls.h"
 #include "os/file.h"
@@ -11,6 +12,8 @@
 
 Text (*binding_unwrapped_name)(const Method *method);
 static void *java_library;
+static LIST_OF(void *) agent_libraries;
+static Mutex agent_libraries_lock;
 
 bool binding_open_java_library(Buffer *error) {
     BUFFER(path);
@@ -93,10 +96,23 @@ static bool append_mangled(Buffer *symbol, Text name) {
     return true;
 }
 
+void binding_add_agent_library(void *library) {
+    LOCKED(&agent_libraries_lock);
+    LIST_PUSH(agent_libraries, library);
+}
+
+void *binding_agent_library(uint32_t number) {
+    LOCKED(&agent_libraries_lock);
+    return number < agent_libraries.count ? agent_libraries.items[number] : NULL;
+}
+
 static bool find_symbol(Thread *t, const Method *method, const Buffer *symbol, void **function) {
     *function = method->holder->loader == &boot_loader ? os_library_find(java_library, buffer_string(symbol)) : NULL;
     // No other library can have been loaded before the class library has started.
-    return *function || vm_phase == VM_STARTING || library_find_native(t, method, buffer_string(symbol), function);
+    TRY(*function || vm_phase == VM_STARTING || library_find_native(t, method, buffer_string(symbol), function));
+    for (uint32_t i = 0; !*function && binding_agent_library(i); i++)
+        *function = os_library_find(binding_agent_library(i), buffer_string(symbol));
+    return true;
 }
 
 // Tries the short name, then the one with the parameter types.

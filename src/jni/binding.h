@@ -29,5 +29,10 @@ NativeBinding *binding_resolve(Thread *t, Method *method);
 // With NULL, the next call searches by name again.
 void binding_register(Method *method, void *function);
 
+// Has the library searched for native methods that no class loader's library has. It is never closed.
+void binding_add_agent_library(void *library);
+// In the order in which they were added; NULL after the last.
+void *binding_agent_library(uint32_t number);
+
 // If set: the name that a native method had before agents gave it a prefix and a wrapper, or NO_TEXT.
 extern Text (*binding_unwrapped_name)(const Method *method);

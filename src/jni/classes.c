@@ -130,12 +130,24 @@ static jobject JNICALL to_reflected_field(JNIEnv *env, UNUSED jclass cls, jfield
     return jni_local(t, reflected_field_new(t, (Field *)id));
 }
 
+// An agent may have renamed the native method, and put a wrapper in its place.
+static Method *wrapped_native(Method *wrapper) {
+    const Class *cls = wrapper->holder;
+    for (Method *method = cls->methods; binding_unwrapped_name && method < cls->methods + cls->method_count; method++)
+        if (method->flags & ACC_NATIVE && method->descriptor == wrapper->descriptor &&
+            text_equals(binding_unwrapped_name(method), symbol_text(wrapper->name)))
+            return method;
+    return wrapper;
+}
+
 static jint JNICALL register_natives(JNIEnv *env, jclass mirror, const JNINativeMethod *natives, jint count) {
     ENTER_VM(env);
     const Class *cls = jni_class(mirror);
     for (const JNINativeMethod *native = natives; native < natives + count; native++) {
         Text name = text_of(native->name), descriptor = text_of(native->signature);
         Method *method = method_lookup(cls, name, descriptor);
+        if (method && !(method->flags & ACC_NATIVE))
+            method = wrapped_native(method);
         if (!method || !(method->flags & ACC_NATIVE)) {
             BUFFER(signature);
             if (names_check_method_descriptor(descriptor, SPELLING_ANY) == DESCRIPTOR_OK)

@@ -1,5 +1,6 @@
 #include "tools/agents.h"
 #include "base/options.h"
+#include "jni/binding.h"
 #include "os/file.h"
 #include "runtime/call.h"
 #include "runtime/lifecycle.h"
@@ -9,9 +10,6 @@
 #include "tools/jvmti.h"
 
 typedef jint JNICALL AgentEntry(JavaVM *vm, char *settings, void *reserved);
-
-static LIST_OF(void *) libraries;
-static Mutex libraries_lock;
 
 // A name is looked for among the JDK's libraries, and then wherever the system looks.
 static void *open_library(const char *name, bool is_path, const char **reason) {
@@ -35,9 +33,8 @@ static bool run_entry(const char *name, bool is_path, const char *entry_name, co
         return false;
     }
     *status = entry(&java_vm, settings ? strdup(settings) : NULL, NULL); // an agent may keep the text
-    LOCKED(&libraries_lock);
     if (*status == JNI_OK)
-        LIST_PUSH(libraries, opened);
+        binding_add_agent_library(opened);
     return true;
 }
 
@@ -61,13 +58,11 @@ static bool load_from_option(const char *option, Buffer *error) {
 static void end_agents(Thread *t) {
     jvmti_enter_phase(t, JVMTI_PHASE_DEAD);
     thread_enter_safe(t);
-    mutex_lock(&libraries_lock);
-    for (uint32_t i = 0; i < libraries.count; i++) {
-        void(JNICALL * unload)(JavaVM *) = os_library_find(libraries.items[i], "Agent_OnUnload");
+    for (uint32_t i = 0; binding_agent_library(i); i++) {
+        void(JNICALL * unload)(JavaVM *) = os_library_find(binding_agent_library(i), "Agent_OnUnload");
         if (unload)
             unload(&java_vm);
     }
-    mutex_unlock(&libraries_lock);
     thread_leave_safe(t);
 }
 

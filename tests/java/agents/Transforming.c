@@ -1,4 +1,4 @@
-// A native agent that reports its life cycle, and a native method for a Java agent to wrap.
+// A native agent that reports its life cycle, and native methods, some for a Java agent to wrap.
 #include <jvmti.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,6 +7,14 @@ static jrawMonitorID lock;
 static int subjects_seen;
 
 JNIEXPORT jint JNICALL Java_Transforming_00024Wrapped_answer(JNIEnv *env, jclass cls) { return 42; }
+
+JNIEXPORT jint JNICALL Java_Transforming_00024Child_fromAgent(JNIEnv *env, jclass cls) { return 7; }
+
+static jint JNICALL registered(JNIEnv *env, jclass cls) { return 43; }
+
+JNIEXPORT jint JNICALL Java_Transforming_00024Child_registerAnswer(JNIEnv *env, jclass cls, jclass wrapped) {
+    return (*env)->RegisterNatives(env, wrapped, &(JNINativeMethod){"answer", "()I", (void *)registered}, 1);
+}
 
 static void report(jvmtiEnv *tool, const char *event) {
     jvmtiPhase phase;

@@ -37,6 +37,10 @@ public class Transforming {
     static class Child {
         static final Instrumentation AGENT = Agents.instrumentation;
 
+        static native int fromAgent();
+
+        static native int registerAnswer(Class<?> wrapped);
+
         static ClassFileTransformer appending(String suffix) {
             return Agents.transformerOf("Transforming$Subject", bytes -> Agents.editStrings(bytes, text -> text + suffix));
         }
@@ -84,9 +88,11 @@ public class Transforming {
             AGENT.setNativeMethodPrefix(wrapping, "wrapped_");
             System.loadLibrary("Transforming");
             System.out.println(Wrapped.answer());
+            System.out.println(registerAnswer(Wrapped.class) + " " + Wrapped.answer());
         }
 
         public static void main(String[] args) throws Exception {
+            System.out.println(fromAgent());
             order();
             libraryClass();
             nativePrefix();
