@@ -105,8 +105,14 @@ static jvalue call_plainly(Thread *t) {
 }
 
 Value foreign_call(Thread *t, const ForeignPlan *plan) {
-    HANDLE_SCOPE(t); // the function may use JNI
-    return jni_to_value(plan->result_type, LIKELY(plan->is_plain) ? call_plainly(t) : call_by_moves(t, plan));
+    Ref *top = t->handle_top;
+    jvalue result = LIKELY(plan->is_plain) ? call_plainly(t) : call_by_moves(t, plan);
+    // The function has used JNI. Its local references end here, and so does the room left by those that it deleted.
+    if (UNLIKELY(t->handle_top != top)) {
+        t->handle_top = top;
+        t->locals.holes = 0;
+    }
+    return jni_to_value(plan->result_type, result);
 }
 
 typedef struct {

@@ -33,6 +33,8 @@ void jni_install_strings(JniTable *table);
     X(Double, jdouble, d, TYPE_DOUBLE)
 #define JNI_TYPES(X) X(Object, jobject, l, TYPE_REFERENCE) JNI_PRIMITIVES(X)
 
+void jni_delete_local(Thread *t, jobject reference);
+
 // Careless native code calls with an exception pending, and expects to find it afterwards unless there is a newer one.
 typedef struct {
     Thread *thread;
@@ -42,8 +44,11 @@ static inline SetAside jni_set_exception_aside(Thread *t) {
     return (SetAside){t, UNLIKELY(exception_is_pending(t)) ? jni_local(t, exception_take(t)) : NULL};
 }
 static inline void jni_restore_exception(const SetAside *aside) {
-    if (UNLIKELY(aside->exception) && !exception_is_pending(aside->thread))
+    if (LIKELY(!aside->exception))
+        return;
+    if (!exception_is_pending(aside->thread))
         throw_object(aside->thread, jni_object(aside->exception));
+    jni_delete_local(aside->thread, aside->exception);
 }
 // ENTER_VM for a function that may run Java code, as any does that loads or initialises a class.
 #define ENTER_VM_TO_CALL(env) \

@@ -18,8 +18,7 @@ jobject jni_local(Thread *t, const Object *object) {
 
 static Ref *frame_base(const Thread *t) { return t->locals.base ? t->locals.base : t->handle_base; }
 
-static void JNICALL delete_local(JNIEnv *env, jobject reference) {
-    ENTER_VM(env);
+void jni_delete_local(Thread *t, jobject reference) {
     Ref *slot = (Ref *)reference;
     // An argument's slot lies in the Java frame, and stays as it is.
     if (slot < t->handle_base || slot >= t->handle_top || !slot->bits)
@@ -33,6 +32,11 @@ static void JNICALL delete_local(JNIEnv *env, jobject reference) {
     } else if (frame->holes++ == 0 || slot < frame->lowest_hole) {
         frame->lowest_hole = slot;
     }
+}
+
+static void JNICALL delete_local(JNIEnv *env, jobject reference) {
+    ENTER_VM(env);
+    jni_delete_local(t, reference);
 }
 
 static jobject JNICALL new_local(JNIEnv *env, jobject reference) {

@@ -20,6 +20,17 @@ NATIVE(void, JniCareless_callWithExceptionPending, jclass cls) {
     SAY_NUMBER(JNI(ToReflectedMethod, late, JNI(GetStaticMethodID, late, "method", "()V"), JNI_TRUE) != NULL);
 }
 
+NATIVE(void, JniCareless_forgetClearedException, jclass cls) {
+    JNI(ThrowNew, JNI(FindClass, "java/io/IOException"), "to be forgotten");
+    jthrowable thrown = JNI(ExceptionOccurred);
+    jweak watched = JNI(NewWeakGlobalRef, thrown);
+    JNI(DeleteLocalRef, thrown);
+    SAY_NUMBER(JNI(GetStaticFieldID, cls, "tiny", "D") != NULL);
+    JNI(ExceptionClear);
+    collect(env);
+    SAY_NUMBER(JNI(IsSameObject, watched, NULL));
+}
+
 static JavaVM *vm;
 
 // As the destructor of a C++ wrapper around a global reference does.

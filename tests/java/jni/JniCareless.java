@@ -13,6 +13,8 @@ public class JniCareless {
 
     static native void callWithExceptionPending();
 
+    static native void forgetClearedException();
+
     static native void runWithSignalsBlocked();
 
     static int read(JniCareless object) {
@@ -31,6 +33,7 @@ public class JniCareless {
         boolean restoresArithmetic = System.getProperty("java.vm.name").startsWith("Tamp");
         System.out.println("flushes subnormals: " + (restoresArithmetic && tiny / 4 == 0));
         Show.action("pending", JniCareless::callWithExceptionPending);
+        forgetClearedException();
         runWithSignalsBlocked();
         System.exit(0);
     }
