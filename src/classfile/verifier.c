@@ -90,7 +90,8 @@ static bool check_instructions(Verifier *v) {
             return verifier_fail(v, (Reason){next_map < v->map_count ? REASON_MISSING_MAP : REASON_BAD_CODE},
                                  "Expecting a stack map frame");
         v->depth_before = frame->depth;
-        CHECK_CODE(v, v->code.bytecode[frame->bci] < OPCODE_COUNT, "Bad instruction");
+        CHECK_CODE(v, v->code.bytecode[frame->bci] < OPCODE_COUNT, "Bad instruction: %02x",
+                   v->code.bytecode[frame->bci]);
         Instruction instruction = instruction_decode(v->code.bytecode, frame->bci);
         // Handlers see the locals as they were before a store. Other instructions leave them alone.
         bool is_store = instruction.opcode >= OP_istore && instruction.opcode <= OP_astore;

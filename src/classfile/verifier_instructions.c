@@ -101,8 +101,7 @@ static bool verify_switch(Verifier *v, const Instruction *instruction) {
     for (uint32_t at = instruction->bci + 1; at % 4 != 0 && v->file->major_version < 51; at++)
         CHECK_CODE(v, bytecode[at] == 0, "Nonzero padding byte in lookupswitch or tableswitch");
     TRY(type_frame_pop(v, VTYPE_INT));
-    CHECK_CODE(v, cases > 0 || instruction->opcode == OP_lookupswitch,
-               "low must be less than or equal to high in tableswitch");
+    CHECK_CODE(v, cases > 0 || instruction->opcode == OP_lookupswitch, "Bad instruction");
     for (uint32_t i = 1; i < cases; i++)
         CHECK_CODE(v,
                    instruction_switch_case(bytecode, instruction, i - 1).key <

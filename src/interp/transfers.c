@@ -44,16 +44,16 @@ Transfer leave_frame(Thread *t, Value result) {
     return (Transfer){TRANSFER_RETURN, .value = result};
 }
 
-// A catch type that can't be resolved replaces the exception, and the search goes on with that.
-static bool catches(Thread *t, Pool *pool, uint16_t catch_type) {
+// NULL if it can't be resolved, and then the error replaces the pending exception.
+static Class *resolve_catch_type(Thread *t, Pool *pool, uint16_t catch_type) {
     Class *caught = catch_type ? peek_class(pool, catch_type) : library.classes.Throwable;
     if (!caught) {
         HANDLE_SCOPE(t);
         Handle exception = handle_new(t, exception_take(t));
-        TRY(caught = resolve_class(t, pool, catch_type));
+        TRY_OR_NULL(caught = resolve_class(t, pool, catch_type));
         throw_object(t, deref(exception));
     }
-    return object_is_instance(ref_object(t->exception), caught);
+    return caught;
 }
 
 static Transfer unwind(Thread *t, InterpretedFrame *frame) {
@@ -65,7 +65,13 @@ static Transfer unwind(Thread *t, InterpretedFrame *frame) {
         profile_add_traps(method, bci, TRAP_THREW);
     for (uint32_t i = 0; i < code.handler_count; i++) {
         Handler handler = code_handler(&code, i);
-        if (bci < handler.start || bci >= handler.end || !catches(t, method->pool, handler.catch_type))
+        if (bci < handler.start || bci >= handler.end)
+            continue;
+        const Class *caught = resolve_catch_type(t, method->pool, handler.catch_type);
+        // As on HotSpot, the error comes from the handler: an enclosing try can catch it, and a sibling clause can't.
+        if (!caught)
+            bci = handler.handler;
+        if (!caught || !object_is_instance(ref_object(t->exception), caught))
             continue;
         // A loop may be made of nothing but a throw and its handler.
         if (handler.handler <= bci)

@@ -84,9 +84,9 @@ bool throw_no_such_method(Thread *t, const Class *named, Text name, Text descrip
 }
 
 bool throw_static_mismatch(Thread *t, const Method *method, Opcode opcode) {
-    const char *expected = opcode == OP_invokestatic    ? "Expected static"
-                           : opcode == OP_invokevirtual ? "Expecting non-static"
-                                                        : "Expected instance not static";
+    const char *expected = opcode == OP_invokestatic            ? "Expected static"
+                           : class_is_interface(method->holder) ? "Expected instance not static"
+                                                                : "Expecting non-static";
     return throw_new(t, INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s method '%s'", expected, METHOD_NAME(method));
 }
 

@@ -24,6 +24,7 @@ static Class *searched_class(const MemberReference *reference) {
 }
 
 Field *member_resolve_field(Thread *t, const MemberReference *reference) {
+    TRY_OR_NULL(class_link(t, searched_class(reference)));
     Field *field = field_resolve(t, NULL, searched_class(reference), reference->name, reference->descriptor);
     return field && (!reference->caller || field_check_constraints(t, reference->caller, field)) ? field : NULL;
 }
@@ -39,6 +40,7 @@ static Opcode call_opcode(HandleKind kind) {
 
 Method *member_resolve_method(Thread *t, const MemberReference *reference) {
     Class *cls = searched_class(reference);
+    TRY_OR_NULL(class_link(t, cls));
     HandleKind kind = reference->kind;
     bool expects_interface = kind == REF_INVOKE_INTERFACE || (kind != REF_INVOKE_VIRTUAL && class_is_interface(cls));
     Method *method =

@@ -125,7 +125,6 @@ static bool check_field(Thread *t, Class *caller, Class *cls, const Field *field
 }
 
 Field *field_resolve(Thread *t, Class *caller, Class *cls, Text name, Text descriptor) {
-    TRY_OR_NULL(class_link(t, cls));
     Field *field = field_lookup(cls, name, descriptor);
     if (!field) {
         BUFFER(type);
@@ -137,7 +136,7 @@ Field *field_resolve(Thread *t, Class *caller, Class *cls, Text name, Text descr
                       buffer_string(&type), TEXT_ARGS(name));
         return NULL;
     }
-    return !caller || check_field(t, caller, cls, field) ? field : NULL;
+    return (!caller || check_field(t, caller, cls, field)) && class_link(t, field->holder) ? field : NULL;
 }
 
 static bool check_method(Thread *t, Class *caller, Class *cls, const Method *method) {
@@ -160,7 +159,6 @@ Method *method_resolve(Thread *t, Class *caller, Class *cls, Text name, Text des
                   expects_interface ? "interface" : "class");
         return NULL;
     }
-    TRY_OR_NULL(class_link(t, cls));
     Method *method = method_lookup(cls, name, descriptor);
     if (!method)
         method = lookup_polymorphic(cls, name);
@@ -168,8 +166,7 @@ Method *method_resolve(Thread *t, Class *caller, Class *cls, Text name, Text des
         throw_no_such_method(t, cls, name, descriptor);
         return NULL;
     }
-    TRY_OR_NULL(!caller || check_method(t, caller, cls, method));
     if (method_is_polymorphic(method) && method_handle_is_intrinsic(method))
-        return method_handle_intrinsic(method, descriptor);
-    return method;
+        method = method_handle_intrinsic(method, descriptor);
+    return (!caller || check_method(t, caller, cls, method)) && class_link(t, method->holder) ? method : NULL;
 }

@@ -20,7 +20,7 @@ Method *method_lookup_inherited(const Class *cls, const Method *resolved, uint16
 bool method_is_polymorphic(const Method *method);
 
 // With the checks and errors of resolution. Access and loader constraints are checked unless `caller` is NULL.
-// They link `cls`. A polymorphic method comes as resolve_method gives it.
+// They link the member's holder, but not `cls`. A polymorphic method comes as resolve_method gives it.
 Field *field_resolve(Thread *t, Class *caller, Class *cls, Text name, Text descriptor);
 Method *method_resolve(Thread *t, Class *caller, Class *cls, Text name, Text descriptor, bool expects_interface);
 MUST_CHECK bool field_check_constraints(Thread *t, const Class *caller, const Field *field);

@@ -33,14 +33,15 @@ static bool check_earlier_failure(Thread *t, const Pool *pool, uint32_t index) {
     return tag_of(entry) != RESOLVED_FAILURE || class_repeat_failure(t, pool->owner, number_of(entry));
 }
 
-// True if another thread has succeeded meanwhile, which then holds for this one too.
+// If another thread has succeeded or failed meanwhile, its outcome holds for this one too.
 static bool settle_failure(Thread *t, Pool *pool, uint32_t index) {
     uint32_t number = class_remember_failure(t, pool->owner);
     TRY(number);
-    settle(pool, index, 0, number << RESOLVED_TAG_BITS | RESOLVED_FAILURE);
-    TRY(tag_of(entry_at(pool, index)) != RESOLVED_FAILURE);
+    uint32_t own = number << RESOLVED_TAG_BITS | RESOLVED_FAILURE;
+    settle(pool, index, 0, own);
+    TRY(entry_at(pool, index) != own);
     exception_take(t);
-    return true;
+    return check_earlier_failure(t, pool, index);
 }
 
 static bool check_package_access(Thread *t, const Class *cls, const Class *target) {
