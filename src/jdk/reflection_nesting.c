@@ -86,7 +86,8 @@ Object *reflection_simple_name(Thread *t, Class *cls) {
 Object *reflection_enclosing_method(Thread *t, Class *cls) {
     HANDLE_SCOPE(t);
     Bytes attribute = reflection_class_attribute(cls, TEXT("EnclosingMethod"));
-    TRY_OR_NULL(attribute.data);
+    // HotSpot ignores it in a class that a shrinker has stripped of InnerClasses.
+    TRY_OR_NULL(attribute.data && inner_classes(cls).data);
     Handle parts = handle_new(t, array_new(t, library.arrays[TYPE_REFERENCE], 3));
     TRY_OR_NULL(
         deref(parts) &&

@@ -48,6 +48,8 @@ public class Nesting implements Opcodes {
         Show.value("permitted", () -> names(maker.loadClass("Outer").getPermittedSubclasses()));
         Show.value("disowned", () -> maker.loadClass("Outer$Inner").getDeclaringClass());
         Show.value("missing type", () -> maker.loadClass("Outer$Inner").getDeclaredFields());
+        maker.publicClass("Outer$1", ClassMaker.OBJECT).visitOuterClass("Missing", null, null);
+        Show.action("without InnerClasses", () -> describe(maker.loadClass("Outer$1")));
     }
 
     public static void main(String[] args) throws Exception {
