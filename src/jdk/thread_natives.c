@@ -163,9 +163,10 @@ typedef struct {
     bool is_alive;
 } ThreadTrace;
 
+// As on HotSpot, -XX:MaxJavaStackTraceDepth does not limit these.
 static void capture_trace(Thread *target, void *context) {
     ThreadTrace *trace = context;
-    stack_capture(&trace->capture, continuation_own_part(target).walk, options_trace_depth());
+    stack_capture(&trace->capture, continuation_own_part(target).walk, UINT32_MAX);
     trace->is_alive = true;
 }
 
@@ -223,13 +224,12 @@ typedef struct {
 // A virtual thread may have left its carrier since the carrier was looked up.
 static void capture_wanted_trace(Thread *target, void *context) {
     WantedTrace *wanted = context;
-    StackPart part;
-    if (target->object.bits == wanted->thread.slot->bits) {
-        capture_trace(target, &wanted->trace);
-    } else if (target->current_object.bits == wanted->thread.slot->bits && continuation_carried_part(target, &part)) {
+    StackPart part = continuation_own_part(target);
+    wanted->trace.is_alive =
+        target->object.bits == wanted->thread.slot->bits ||
+        (target->current_object.bits == wanted->thread.slot->bits && continuation_carried_part(target, &part));
+    if (wanted->trace.is_alive)
         stack_capture(&wanted->trace.capture, part.walk, options_trace_depth());
-        wanted->trace.is_alive = true;
-    }
 }
 
 // Null unless the thread is alive and, if it is virtual, mounted.
