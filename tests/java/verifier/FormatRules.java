@@ -24,7 +24,7 @@ public class FormatRules implements Opcodes {
             new Assembly().define(bytes).getConstructors();
             return "ok";
         } catch (LinkageError error) {
-            return error.toString().substring("java.lang.".length()).split("\n")[0];
+            return error.toString().substring("java.lang.".length()).split("\n|: wrong attribute size|: access beyond")[0]; // JDKs differ there
         }
     }
 
@@ -99,7 +99,7 @@ public class FormatRules implements Opcodes {
             show("field " + name, owner -> owner.visitField(0, name, "I", null, null));
             show("method " + name, owner -> method(owner, 0, name, "()I", true));
             show("class " + name, owner -> owner.newClass(name));
-            show("reference to " + name, owner -> owner.newMethod("D", name, "()I", false));
+            show("reference to " + name, owner -> owner.newMethod("D", name, name.equals("<clinit>") ? "()V" : "()I", false));
         }
         for (String type : List.of("V", "[V", "L;", "La", "La.b;", "La//b;", "II", "()V", "[".repeat(255) + "I", "[".repeat(256) + "I")) {
             show("field type " + type, owner -> owner.visitField(0, "f", type, null, null));
