@@ -88,13 +88,17 @@ static ALWAYS_INLINE void marking_scan(WorkQueue *queue, Bitmap live, Object *ob
     }
 }
 
+static ALWAYS_INLINE void marking_prefetch(Ref ref) {
+    __builtin_prefetch(ref_object(ref));
+    __builtin_prefetch((uint8_t *)ref_object(ref) + USUAL_FIELDS_END - 1);
+}
+
 // Pops at most BATCH_SIZE objects, and starts to fetch them.
 static ALWAYS_INLINE size_t marking_pop_batch(WorkQueue *queue, Bitmap live, Ref *batch) {
     size_t count = MIN((size_t)(queue->top - queue->base), (size_t)BATCH_SIZE);
     for (size_t i = 0; i < count; i++) {
         batch[i] = *--queue->top;
-        __builtin_prefetch(ref_object(batch[i]));
-        __builtin_prefetch((uint8_t *)ref_object(batch[i]) + USUAL_FIELDS_END - 1);
+        marking_prefetch(batch[i]);
         __builtin_prefetch(&live.blocks[batch[i].bits >> BLOCK_SHIFT]);
     }
     return count;

@@ -44,7 +44,7 @@ static struct {
 static void set_barriers(uint8_t state) { barriers.state = barriers.tables->state = state; }
 
 bool cycle_setup(Buffer *error) {
-    is_traversal = strcmp(options.concurrent_mode, "traversal") == 0;
+    is_traversal = heuristics_is_traversal();
     if (!is_traversal && strcmp(options.concurrent_mode, "satb") != 0) {
         buffer_format(error, "Unknown -XX:ShenandoahGCMode '%s': choose satb or traversal", options.concurrent_mode);
         return false;
@@ -138,9 +138,12 @@ static void take_snapshot(void) {
 
 // Returns whether there is anything to evacuate.
 static bool start_evacuation(void) {
-    uint32_t too_few = is_traversal ? 0 : heuristics_too_few_regions(cycle.was_requested, cycle.live_bytes);
-    bool has_any = collection_set_choose(heuristics_garbage_percent(cycle.was_requested),
-                                         heuristics_regions_for_copies(), too_few);
+    bool has_any = collection_set_choose((SetRules){
+        .garbage_percent = heuristics_garbage_percent(cycle.was_requested),
+        .takes_all_eden = is_traversal && heuristics_takes_all_eden(),
+        .room_regions = heuristics_regions_for_copies(),
+        .too_few = is_traversal ? 0 : heuristics_too_few_regions(cycle.was_requested, cycle.live_bytes),
+    });
     phases_end_part(PART_PREPARE_EVACUATION);
     TRY(has_any);
     evacuation_start();
@@ -307,8 +310,6 @@ static void finish(void) {
     if (is_traversal)
         cycle.live_bytes = liveness_finish();
     heuristics_after_collection(cycle.live_bytes, statistics_elapsed_nanos());
-    if (is_traversal && liveness_eden_garbage_percent() < heuristics_garbage_percent(false))
-        heuristics_leave_room_for_two_cycles();
     eden.taken_bytes = 0;
     phases_end_part(PART_CLEANUP);
     statistics_end_cycle(phases_paused_nanos());

@@ -124,7 +124,8 @@ void evacuation_visit_stayers(void (*visit)(Object *object)) {
 
 static void clear_stays(Object *object) { object->header &= ~(uint32_t)HEADER_STAYS; }
 
-void evacuation_finish(void) {
+uint32_t evacuation_finish(void) {
     evacuation_visit_stayers(clear_stays);
     LIST_FREE(stayers);
+    return regions_for(copies.taken_bytes);
 }

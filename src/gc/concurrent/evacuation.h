@@ -27,7 +27,8 @@ Tlab *evacuation_buffer(uint32_t worker);
 Ref evacuate(Tlab *buffer, Ref ref);
 // The same for a slot of the heap that held `ref`, which it updates unless it has changed.
 static inline Ref evacuate_slot(Tlab *buffer, Ref *slot, Ref ref) {
-    Ref moved = evacuate(buffer, ref);
+    Head head = {LOAD_ACQUIRE(*(const uint64_t *)ref_object(ref))};
+    Ref moved = head.header & HEADER_FORWARDED ? head.forwardee : evacuate(buffer, ref);
     __atomic_compare_exchange_n(&slot->bits, &ref.bits, moved.bits, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
     return moved;
 }
@@ -43,5 +44,5 @@ static inline bool is_forwarded(const Object *object) { return LOAD_RELAXED(obje
 
 // For each object that stayed, having no room or being too large to copy. Nobody may be evacuating.
 void evacuation_visit_stayers(void (*visit)(Object *object));
-// In the last pause: they become ordinary objects again.
-void evacuation_finish(void);
+// In the last pause: they become ordinary objects again. Returns how many regions the copies took.
+uint32_t evacuation_finish(void);

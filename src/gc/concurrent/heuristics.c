@@ -1,6 +1,7 @@
 #include "gc/concurrent/heuristics.h"
 #include "base/options.h"
 #include "gc/allocation.h"
+#include "gc/concurrent/liveness.h"
 #include "os/machine.h"
 
 #define MIN_INTERVAL (32 * MB)
@@ -25,6 +26,7 @@ static size_t usual_live_bytes; // the same
 static size_t room_at_start, taken_before_cycle;
 static uint32_t worthwhile_garbage_percent;
 static int64_t last_end;
+static bool has_had_cycle;
 
 static size_t capacity(void) { return (size_t)(regions.limit - regions.first) << REGION_SHIFT; }
 
@@ -35,10 +37,23 @@ static size_t room(void) {
 
 bool heuristics_is_aggressive(void) { return strcmp(options.concurrent_heuristics, "aggressive") == 0; }
 
+bool heuristics_is_traversal(void) { return strcmp(options.concurrent_mode, "traversal") == 0; }
+
+// What should be free when the next cycle starts.
+static size_t wanted_margin(void) {
+    // A traversal copies the survivors of about half the room while the program allocates. With a snapshot, the next
+    // cycle may be several times as long as any so far, if those had nothing to evacuate.
+    size_t survivors = room() / 2 / PERCENT * (PERCENT - liveness_eden_garbage_percent());
+    size_t safe = SAFETY_FACTOR * cycle_allocation;
+    size_t cautious = heuristics_is_traversal() ? survivors + safe : CAUTION_FACTOR * cycle_allocation;
+    return MAX(MIN(MAX(cautious, room() / 4), room() / 2), safe);
+}
+
 void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos) {
     int64_t now = os_monotonic_nanos();
     double rate = (double)eden.taken_bytes / (double)MAX(now - last_end, 1);
     if (cycle_nanos) {
+        has_had_cycle = true;
         size_t allocated = MAX(eden.taken_bytes - taken_before_cycle, (size_t)(rate * (double)cycle_nanos));
         cycle_allocation = MAX(allocated, cycle_allocation - cycle_allocation / 4);
     }
@@ -49,9 +64,7 @@ void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos) {
     size_t wanted = MAX(MAX(MIN_INTERVAL, live_bytes / 2), (size_t)(rate * rest_nanos));
     wanted = MAX(wanted, REST_FACTOR * cycle_allocation);
     wanted = MAX(wanted, options.initial_heap_size / 2);
-    // The next cycle may be several times as long as any so far, if those had nothing to evacuate.
-    size_t margin = MIN(MAX(CAUTION_FACTOR * cycle_allocation, room() / 4), room() / 2);
-    margin = MAX(margin, SAFETY_FACTOR * cycle_allocation);
+    size_t margin = wanted_margin();
     if (options.free_threshold >= 0) {
         wanted = SIZE_MAX;
         margin = capacity() / PERCENT * (size_t)options.free_threshold;
@@ -62,11 +75,6 @@ void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos) {
     worthwhile_garbage_percent = (uint32_t)(usable * PERCENT / MAX(usable + live_bytes, 1));
     // Some progress must be made between cycles, or an idle program would be collected for ever.
     trigger_bytes = MAX(MIN(wanted, usable), (size_t)REGION_SIZE);
-}
-
-void heuristics_leave_room_for_two_cycles(void) {
-    if (options.free_threshold < 0)
-        trigger_bytes = MIN(trigger_bytes, MAX(room() / 4, (size_t)REGION_SIZE));
 }
 
 void heuristics_begin_cycle(void) {
@@ -103,6 +111,11 @@ uint32_t heuristics_garbage_percent(bool was_requested) {
         return (uint32_t)MIN(options.garbage_threshold, PERCENT);
     size_t percent = was_requested ? 0 : MIN(room() * 2 * PERCENT / capacity(), worthwhile_garbage_percent);
     return (uint32_t)MIN(MAX(percent, MIN_GARBAGE_PERCENT), MAX_GARBAGE_PERCENT);
+}
+
+// Otherwise it would take a second cycle, soon after, to free what this one finds dead there.
+bool heuristics_takes_all_eden(void) {
+    return has_had_cycle && options.garbage_threshold < 0 && eden.taken_bytes > room() / 2;
 }
 
 uint32_t heuristics_too_few_regions(bool was_requested, size_t live_bytes) {

@@ -6,8 +6,6 @@
 
 // At the start, and in the last pause of each collection. `cycle_nanos` is 0 if it was no cycle.
 void heuristics_after_collection(size_t live_bytes, int64_t cycle_nanos);
-// Then, if the next traversal will only measure the new regions, and leave it to another to free them.
-void heuristics_leave_room_for_two_cycles(void);
 // In a cycle's first pause.
 void heuristics_begin_cycle(void);
 
@@ -18,8 +16,11 @@ bool heuristics_cycle_is_behind(void);
 // In a cycle: what a thread may allocate before it has to wait. SIZE_MAX until memory is short, and then ever less.
 size_t heuristics_bytes_between_waits(void);
 
+bool heuristics_is_traversal(void);
 bool heuristics_is_aggressive(void);
 uint32_t heuristics_garbage_percent(bool was_requested);
+// Whether a traversal that starts now should evacuate the newly filled regions, however live they are expected to be.
+bool heuristics_takes_all_eden(void);
 // A collection set this small is not worth a pass over the live objects to update references.
 uint32_t heuristics_too_few_regions(bool was_requested, size_t live_bytes);
 // The free regions that evacuation may fill.

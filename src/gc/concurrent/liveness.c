@@ -2,12 +2,15 @@
 #include "gc/concurrent/evacuation.h"
 #include "gc/identity.h"
 
-enum { PERCENT = 100 };
+enum { PERCENT = 100, MAX_OVERESTIMATE_PERCENT = 150 };
 
 Liveness liveness;
 static uint8_t garbage_percents[REGION_LIMIT]; // of an old region, when it was last marked
 static uint32_t eden_garbage_percent;          // of the regions that the last marking saw for the first time
 static bool is_kept[REGION_LIMIT];
+// Objects go on dying after their region was measured, so a traversal copies less than it expects to.
+static size_t expected_copies; // in percents of a region
+static uint32_t overestimate_percent = PERCENT;
 
 static uint32_t ref_region(Ref ref) { return ref.bits >> REGION_REF_SHIFT; }
 
@@ -99,32 +102,38 @@ static int32_t least_garbage(int32_t wanted, int64_t room) {
     return garbage;
 }
 
-bool collection_set_choose(uint32_t garbage_percent, uint32_t room_regions, uint32_t too_few) {
-    int64_t room = (int64_t)room_regions * PERCENT;
-    int32_t least = least_garbage((int32_t)garbage_percent, room);
+bool collection_set_choose(SetRules rules) {
+    int64_t room = (int64_t)rules.room_regions * overestimate_percent;
+    expected_copies = 0;
+    int32_t least = least_garbage((int32_t)rules.garbage_percent, room);
     bool *is_chosen = barriers.tables->is_evacuating;
     uint32_t count = 0;
     // Those at the threshold share what room the emptier ones leave.
     for (int is_second_pass = 0; is_second_pass < 2; is_second_pass++)
         for (uint32_t region = regions.first; region < regions.end; region++) {
             int32_t garbage = garbage_of(region);
-            if ((is_second_pass ? garbage == least : garbage > least) && (room -= PERCENT + 1 - garbage) >= 0)
-                is_chosen[region] = true, count++;
+            bool is_spare_eden = rules.takes_all_eden && regions.kinds[region] == REGION_EDEN && garbage < least;
+            if ((is_second_pass ? garbage == least || is_spare_eden : garbage > least) &&
+                (room -= PERCENT + 1 - garbage) >= 0)
+                is_chosen[region] = true, count++, expected_copies += (size_t)(PERCENT - garbage);
         }
     for (uint32_t i = 0; i < pinned_objects.count; i++) {
         count -= is_chosen[ref_region(pinned_objects.items[i])];
         is_chosen[ref_region(pinned_objects.items[i])] = false;
     }
-    if (count <= too_few)
+    if (count <= rules.too_few)
         memset(&is_chosen[regions.first], false, regions.end - regions.first);
-    return count > too_few;
+    return count > rules.too_few;
 }
 
 static void keep_region(Object *object) { is_kept[region_of(object)] = true; }
 
 void collection_set_release(void) {
     evacuation_visit_stayers(keep_region);
-    evacuation_finish();
+    uint32_t copies = evacuation_finish();
+    if (copies)
+        overestimate_percent =
+            (uint32_t)MIN(MAX(expected_copies / copies, (size_t)PERCENT), (size_t)MAX_OVERESTIMATE_PERCENT);
     bool *is_chosen = barriers.tables->is_evacuating;
     // From the top, since it reads the heads of objects that cross from the region below.
     for (uint32_t region = regions.end; region-- > regions.first;) {

@@ -39,9 +39,15 @@ uint32_t liveness_eden_garbage_percent(void);
 // After a full collection, which leaves no garbage.
 void liveness_forget(void);
 
-// Chooses regions with at least `garbage_percent` of garbage when they were last marked, the emptiest first, as far as
-// their copies fit. One that has been filled since is expected to do as the last such did.
-// Chooses none, and returns false, unless there are more than `too_few`.
-bool collection_set_choose(uint32_t garbage_percent, uint32_t room_regions, uint32_t too_few);
+typedef struct {
+    uint32_t garbage_percent; // that a region must have had when it was last marked
+    bool takes_all_eden;      // newly filled regions need none
+    uint32_t room_regions;    // for the copies
+    uint32_t too_few;
+} SetRules;
+
+// Chooses the emptiest regions first, as far as their copies fit. One that is newly filled is expected to do as the
+// last such did. Chooses none, and returns false, unless there are more than `too_few`.
+bool collection_set_choose(SetRules rules);
 // Once nothing refers to what was evacuated: frees the regions that nothing stayed in, and empties the set.
 void collection_set_release(void);

@@ -4,7 +4,7 @@
 #include "gc/marking.h"
 #include "os/machine.h"
 
-enum { OBJECTS_BETWEEN_CLOCK_READS = 256 };
+enum { OBJECTS_BETWEEN_CLOCK_READS = 256, STALE_BATCH_SIZE = 256 };
 
 static bool evacuates, is_alone;
 static int64_t deadline;
@@ -17,38 +17,61 @@ Ref tracing_mark_new(Ref ref) {
     return marking_mirror_to_keep(head, shape);
 }
 
-static ALWAYS_INLINE Ref load_healed(uint32_t worker, Ref *slot) {
+static ALWAYS_INLINE Ref load_healed(Tlab *buffer, Ref *slot) {
     Ref ref = {LOAD_RELAXED(slot->bits)};
-    return is_evacuating(ref) ? evacuate_slot(evacuation_buffer(worker), slot, ref) : ref;
-}
-
-static ALWAYS_INLINE void heal_and_push_field(Ref *slot, void *context) {
-    Pusher *pusher = context;
-    push_untested(pusher, load_healed(pusher->worker, slot));
+    return is_evacuating(ref) ? evacuate_slot(buffer, slot, ref) : ref;
 }
 
 void tracing_push_slot(Ref *slot, void *context) {
     WorkQueue *queue = context;
-    Ref ref = load_healed(queue->worker, slot);
+    Ref ref = load_healed(evacuation_buffer(queue->worker), slot);
     if (!bitmap_test(marks.live, ref.bits))
         work_push(queue, ref);
 }
 
+// Slots that lead into the collection set are set aside, and healed together. So the scan has no unpredictable branch
+// and no atomic operation, and the cache misses of the healing overlap.
+typedef struct {
+    Ref *top;
+    Ref **stale_top;
+    const bool *is_evacuating;
+} Sorter;
+
+static ALWAYS_INLINE void push_or_set_aside(Ref *slot, void *context) {
+    Sorter *sorter = context;
+    Ref ref = {LOAD_RELAXED(slot->bits)};
+    bool is_stale = sorter->is_evacuating[ref.bits >> REGION_REF_SHIFT];
+    *sorter->stale_top = slot;
+    sorter->stale_top += is_stale;
+    *sorter->top = ref;
+    sorter->top += !is_stale;
+}
+
+static void heal_and_push(WorkQueue *queue, Ref *const *slots, Ref *const *end) {
+    for (Ref *const *slot = slots; slot < end; slot++)
+        marking_prefetch((Ref){LOAD_RELAXED((*slot)->bits)});
+    Tlab *buffer = evacuation_buffer(queue->worker);
+    work_reserve(queue, (size_t)(end - slots));
+    Pusher pusher = {queue->top, marks.live, queue->worker};
+    for (Ref *const *slot = slots; slot < end; slot++)
+        push_untested(&pusher, load_healed(buffer, *slot));
+    queue->top = pusher.top;
+}
+
 static ALWAYS_INLINE void prefetch_if_evacuating(Ref *slot, UNUSED void *context) {
     Ref ref = {LOAD_RELAXED(slot->bits)};
-    if (is_evacuating(ref)) {
-        __builtin_prefetch(ref_object(ref), 1);
-        __builtin_prefetch((uint8_t *)ref_object(ref) + USUAL_FIELDS_END - 1);
-    }
+    if (is_evacuating(ref))
+        marking_prefetch(ref);
 }
 
 static void trace_slice(WorkQueue *queue, Slice slice) {
+    Tlab *buffer = evacuation_buffer(queue->worker);
     if (evacuates)
         for (Ref *group = slice.start; group < slice.end; group += BATCH_SIZE) {
             Ref *end = MIN(group + BATCH_SIZE, slice.end);
             scan_slots(group, end, prefetch_if_evacuating, NULL);
             for (Ref *slot = group; slot < end; slot++)
-                load_healed(queue->worker, slot);
+                load_healed(buffer, slot);
         }
     marking_push_slice(queue, slice);
 }
@@ -58,7 +81,7 @@ static ALWAYS_INLINE void note_live(const WorkQueue *queue, Ref ref, UNUSED Head
     liveness_add(queue->worker, ref, words);
 }
 
-static const Marker marker = {note_live, heal_and_push_field, tracing_push_slot, trace_slice, weak_note_discovered};
+static const Marker marker = {note_live, push_slot_untested, tracing_push_slot, trace_slice, weak_note_discovered};
 
 // Leaves in the batch, with their shapes, the objects that are still to be scanned. The program sets marks only in new
 // regions, so a marker that is alone needs no atomic operation elsewhere.
@@ -70,12 +93,30 @@ static ALWAYS_INLINE size_t claim_batch(WorkQueue *queue, Bitmap live, Ref *batc
             work_push(queue, tracing_mark_new(ref));
         } else if (marking_claim(queue, live, ref, is_alone, &marker, &shapes[kept]) &&
                    shape_has_references(shapes[kept])) {
-            if (evacuates && shape_is_plain(shapes[kept]))
-                scan_runs(ref_object(ref), shapes[kept], prefetch_if_evacuating, NULL);
             batch[kept++] = ref;
         }
     }
     return kept;
+}
+
+static NO_INLINE void scan_and_heal_batch(WorkQueue *queue, const Ref *batch, const Shape *shapes, size_t count) {
+    Ref *stale[STALE_BATCH_SIZE + MAX_PLAIN_SLOTS];
+    Sorter sorter = {.stale_top = stale, .is_evacuating = barriers.tables->is_evacuating};
+    for (size_t i = 0; i < count; i++) {
+        if (UNLIKELY(!shape_is_plain(shapes[i]))) {
+            marking_scan_unusual(queue, ref_object(batch[i]), shapes[i], &marker);
+            continue;
+        }
+        work_reserve(queue, MAX_PLAIN_SLOTS);
+        sorter.top = queue->top;
+        scan_runs(ref_object(batch[i]), shapes[i], push_or_set_aside, &sorter);
+        queue->top = sorter.top;
+        if (sorter.stale_top - stale >= STALE_BATCH_SIZE) {
+            heal_and_push(queue, stale, sorter.stale_top);
+            sorter.stale_top = stale;
+        }
+    }
+    heal_and_push(queue, stale, sorter.stale_top);
 }
 
 static void check_deadline(void) {
@@ -94,8 +135,11 @@ static void drain(WorkQueue *queue) {
         // Either a store is seen by the scan, or the marks are seen when its slot's entry in the log is filtered.
         if (barriers.state & BARRIER_LOGS_SLOTS)
             atomic_thread_fence(memory_order_seq_cst);
-        for (size_t i = 0; i < claimed; i++)
-            marking_scan(queue, live, ref_object(batch[i]), shapes[i], &marker);
+        if (evacuates)
+            scan_and_heal_batch(queue, batch, shapes, claimed);
+        else
+            for (size_t i = 0; i < claimed; i++)
+                marking_scan(queue, live, ref_object(batch[i]), shapes[i], &marker);
         marking_end_batch(queue, live, depth);
         if ((done += count) >= OBJECTS_BETWEEN_CLOCK_READS)
             check_deadline(), done = 0;
