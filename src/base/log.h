@@ -11,6 +11,7 @@
     X(GC_STATS, "gc,stats")            \
     X(GC_HEAP, "gc,heap")              \
     X(CDS, "cds")                      \
+    X(CDS_CLASS, "cds,class")          \
     X(CDS_CODE, "cds,code")            \
     X(CLASS_LOAD, "class,load")        \
     X(CLASS_INIT, "class,init")        \

@@ -1,8 +1,10 @@
 #include "jdk/archived_jars.h"
 
 #include "archive/classes.h"
+#include "base/log.h"
 #include "gc/barrier.h"
 #include "jdk/library_fields.h"
+#include "runtime/access.h"
 #include "runtime/boot_path.h"
 #include "runtime/call.h"
 #include "runtime/loading.h"
@@ -49,15 +51,18 @@ static Object *find_resource(Thread *t, const Loader *loader, Text name) {
     Handle search_path = handle_new(t, field_named(loader_object(loader), "ucp"));
     Value resource;
     TRY_OR_NULL(deref(text) && deref(search_path));
-    TRY_OR_NULL(call_virtual(t, search_path, "getResource", "(Ljava/lang/String;Z)Ljdk/internal/loader/Resource;",
-                             &resource, text, false));
+    // The second parameter, which asks for a security check, went with the security manager.
+    const char *descriptor = "(Ljava/lang/String;Z)Ljdk/internal/loader/Resource;";
+    if (!class_declared_method(object_class(deref(search_path)), TEXT("getResource"), text_of(descriptor)))
+        descriptor = "(Ljava/lang/String;)Ljdk/internal/loader/Resource;";
+    TRY_OR_NULL(call_virtual(t, search_path, "getResource", descriptor, &resource, text, false));
     return value_object(resource);
 }
 
 Class *archived_jars_define(Thread *t, Loader *loader, Text name) {
     TRY_OR_NULL(is_application_loader(loader) && archive_find_by_name(name).record && !boot_path_is_extended());
     const Class *sibling = find_sibling(name);
-    TRY_OR_NULL(sibling && !heap_load(class_mirror(library.classes.System), offsets.system_security));
+    TRY_OR_NULL(sibling && !access_has_security_manager());
     HANDLE_SCOPE(t);
     const Object *resource = find_resource(t, loader, name);
     const Object *entry = field_named(resource, "val$entry"), *jar_loader = field_named(resource, "this$0");
@@ -70,6 +75,7 @@ Class *archived_jars_define(Thread *t, Loader *loader, Text name) {
     ClassFile file = archive_class_file(found);
     TRY_OR_NULL(OBJECT_FIELD(int64_t, entry, FIELD_OFFSET(object_class(entry), "crc")) == found.record->crc &&
                 OBJECT_FIELD(int64_t, entry, FIELD_OFFSET(object_class(entry), "size")) == file.length);
+    LOG(LOG_CDS_CLASS, "Defining %.*s without reading it from its jar", TEXT_ARGS(name));
     return class_define(t, &(ClassDefinition){.loader = loader,
                                               .name = name,
                                               .bytes = {file.bytes, file.length},

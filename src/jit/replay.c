@@ -76,8 +76,7 @@ static bool knows_nest_host(const Class *cls) {
 static ReplayResult resolve_named_class(Thread *t, Class *holder, uint32_t index, const Class *named) {
     if (!LOAD_ACQUIRE(holder->pool.resolved[index])) {
         // A security manager is asked at each resolution.
-        bool is_watched =
-            holder->loader != &boot_loader && heap_load(class_mirror(library.classes.System), offsets.system_security);
+        bool is_watched = holder->loader != &boot_loader && access_has_security_manager();
         ReplayResult known = index == holder->file->this_class ? REPLAY_HOLDS
                              : is_watched                      ? REPLAY_NOT_YET
                                                                : known_as(holder, named);

@@ -8,6 +8,10 @@
 
 enum { JAVA_5_VERSION = 49, JAVA_11_VERSION = 55 };
 
+bool access_has_security_manager(void) {
+    return offsets.system_security && heap_load(class_mirror(library.classes.System), offsets.system_security);
+}
+
 // Reflection's generated accessors may reach anything.
 static bool is_exempt(const Class *caller) {
     return library.classes.MagicAccessorImpl && class_is_subtype(caller, library.classes.MagicAccessorImpl);

@@ -3,6 +3,8 @@
 
 #include "threads/thread.h"
 
+// Never polls. From JDK 24 on there is no such thing.
+bool access_has_security_manager(void);
 // Never polls.
 bool access_to_class_is_allowed(const Class *caller, const Class *target);
 // Throws IllegalAccessError.

@@ -46,8 +46,7 @@ static bool settle_failure(Thread *t, Pool *pool, uint32_t index) {
 
 static bool check_package_access(Thread *t, const Class *cls, const Class *target) {
     Object *domain = heap_load(class_mirror(cls), offsets.mirror_protection_domain);
-    if (!domain || cls->loader == &boot_loader || !offsets.system_security ||
-        !heap_load(class_mirror(library.classes.System), offsets.system_security))
+    if (!domain || cls->loader == &boot_loader || !access_has_security_manager())
         return true;
     Method *check = class_declared_method(library.classes.ClassLoader, TEXT("checkPackageAccess"),
                                           TEXT("(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"));

@@ -21,6 +21,10 @@ class StartTest(ArchiveCase):
     def test_it_starts_when_none_of_the_archived_classes_fits(self) -> None:
         self.assertEqual(self.ask("once", "-XX:+BytecodeVerificationLocal"), self.ask("once"))
 
+    def test_the_second_class_of_a_package_is_not_read_from_its_jar(self) -> None:
+        self.ask("once sum")
+        self.assertIn("Defining parts/Base without reading", self.ask("once sum", "-Xlog:cds+class"))
+
     def test_common_call_sites_run_no_bootstrap_method(self) -> None:
         self.class_path = str(self.write_jar("sites.jar", compile_tree("sites")))
         for flag, bootstraps in (("-XX:+UseDirectLinking", False), ("-XX:-UseDirectLinking", True)):
