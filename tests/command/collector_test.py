@@ -43,6 +43,15 @@ class CollectorTest(CommandCase):
             self.assertIn("recovered_mb=8", log)
             self.assertRegex(log, re.compile(r"Concurrent cycle.*Pause Full \(Allocation Failure\)", re.DOTALL))
 
+    def test_a_large_array_waits_for_a_cycle_without_stopping_the_world(self) -> None:
+        subprocess.run([JDK / "bin/javac", "-d", self.scratch, HERE / "LargeArray.java"], check=True)
+        for mode in ("satb", "traversal"):
+            flags = [CONCURRENT, f"-XX:ShenandoahGCMode={mode}", "-XX:ShenandoahFreeThreshold=0", "-Xmx64m", "-Xlog:gc"]
+            log = self.output("java", *flags, "LargeArray")
+            self.assertIn("allocated true", log)
+            self.assertIn("Concurrent cycle (Allocation Failure)", log)
+            self.assertNotRegex(log, "Degenerated|Pause Full")
+
     def run_hiding(self, mode: str, collections: int, *flags: str) -> str:
         subprocess.run([JDK / "bin/javac", "-d", self.scratch, HERE / "Hiding.java"], check=True)
         mode_flag = f"-XX:ShenandoahGCMode={mode}"

@@ -96,16 +96,22 @@ static void keep_up(Thread *t) {
     }
 }
 
-// Waits for the cycle that is running, or else for a new one.
-static void await_degenerated_cycle(Thread *t) {
+// Waits for the cycle that is running, or else for a new one. A large object may lack only adjacent regions, which is
+// no reason to stop the other threads.
+static void await_cycle(Thread *t, size_t bytes) {
     LOCKED(&control.lock);
     bool is_running = control.begun > control.ended;
     if (!is_running && (control.is_busy || !want_cycle(cause_allocation)))
         return;
+    int64_t start = os_monotonic_nanos();
+    bool is_large = bytes > REGION_SIZE;
     for (uint64_t ended = control.ended; control.ended == ended;) {
-        cycle_degenerate();
-        thread_wait(t, &control.changed, &control.lock, os_monotonic_nanos() + PACING_NANOS);
+        if (!is_large)
+            cycle_degenerate();
+        thread_wait(t, &control.changed, &control.lock, is_large ? WAIT_FOREVER : os_monotonic_nanos() + PACING_NANOS);
     }
+    if (is_large)
+        phase_record(PHASE_PACING, start);
 }
 
 static void begin_compacting(Thread *t) {
@@ -157,7 +163,7 @@ static void *allocate(Thread *t, size_t bytes) {
     void *memory = allocation_try(t, bytes);
     if (memory)
         return memory;
-    await_degenerated_cycle(t);
+    await_cycle(t, bytes);
     memory = allocation_try(t, bytes);
     return memory ? memory : compact_and_allocate(t, bytes, false);
 }
