@@ -2,6 +2,8 @@
 
 #include "archive/identity.h"
 
+enum { CACHE_LINE = 64 };
+
 typedef enum { KEY_IMAGE, KEY_BYTES, KEY_HIDDEN, KEY_TYPE, KEY_NAME } KeyKind;
 
 static uint64_t make_key(KeyKind kind, ParseSettings settings, const void *data, size_t size, uint64_t more) {
@@ -87,6 +89,25 @@ static bool bytes_equal(Bytes a, Bytes b) {
     return a.length == b.length && (a.data == b.data || memcmp(a.data, b.data, a.length) == 0);
 }
 
+static void prefetch(const uint8_t *start, const uint8_t *end) {
+    for (; start < end; start += CACHE_LINE)
+        __builtin_prefetch(start, 0, 2);
+}
+
+static const ArchivedMethod *methods_of(Layer layer, uint32_t class_index) {
+    return at_offset(layer, SECTION_METHODS, word_at(layer, SECTION_METHOD_INDEX, class_index));
+}
+
+// A class that is loaded and run reads its record in many places, and fetching all of it at once costs less.
+static void prefetch_class(ClassRecord found, const ClassFile *file) {
+    prefetch((const uint8_t *)found.record, file->bytes + file->length);
+    for (Layer layer = found.layer; layer < LAYER_COUNT; layer++) {
+        const ArchivedMethod *methods = methods_of(layer, found.record->index);
+        if (methods)
+            prefetch((const uint8_t *)methods, (const uint8_t *)(methods + file->method_count));
+    }
+}
+
 typedef struct {
     Text name;
     Bytes bytes;
@@ -98,6 +119,7 @@ static bool is_wanted_file(ClassRecord found, void *context) {
     ClassFile file = archive_class_file(found);
     if (wanted->bytes.data)
         return bytes_equal(wanted->bytes, (Bytes){file.bytes, file.length});
+    prefetch_class(found, &file);
     return text_equals(wanted->name, pool_text(&file, file.this_class));
 }
 
@@ -140,8 +162,7 @@ bool archive_claim_index(Class *cls) { return search(cls->archive_key, try_claim
 
 MethodRecord archive_find_method(const Method *method) {
     for (int layer = LAYER_TOP; layer >= LAYER_BASE && method->pool == &method->holder->pool; layer--) {
-        const ArchivedMethod *methods =
-            at_offset(layer, SECTION_METHODS, word_at(layer, SECTION_METHOD_INDEX, method->holder->index));
+        const ArchivedMethod *methods = methods_of(layer, method->holder->index);
         const ArchivedMethod *found = methods ? &methods[method - method->holder->methods] : NULL;
         if (found && found->profile.offset)
             return (MethodRecord){archive_slice(layer, SECTION_METHODS, found->profile),

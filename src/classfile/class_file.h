@@ -79,6 +79,11 @@ typedef struct {
     };
 } MemberInfo;
 
+// One entry of InnerClasses (JVMS 4.7.6). All zeros is no entry.
+typedef struct {
+    uint16_t inner, outer, name, flags;
+} InnerClass;
+
 typedef struct {
     const uint8_t *bytes;
     uint32_t length;
@@ -86,7 +91,8 @@ typedef struct {
     uint16_t flags, annotations;
     uint16_t this_class, super_class;
     uint16_t pool_count, interface_count, field_count, method_count, bootstrap_count;
-    uint32_t interfaces; // the offset of the first
+    InnerClass own_entry; // the first that describes this class
+    uint32_t interfaces;  // the offset of the first
     Attributes attributes;
     const uint32_t *pool;       // the offset of each entry's tag, or 0 where unused
     const uint32_t *bootstraps; // the offset of each bootstrap method
@@ -142,6 +148,11 @@ static inline PoolMember pool_member(const ClassFile *file, uint32_t index) {
 
 static inline uint16_t class_file_interface(const ClassFile *file, uint32_t number) {
     return read_u16(file->bytes + file->interfaces + (size_t)2 * number);
+}
+// `table` is the body of an InnerClasses attribute.
+static inline InnerClass inner_class_at(const uint8_t *table, uint32_t number) {
+    const uint8_t *at = table + 2 + (size_t)8 * number;
+    return (InnerClass){read_u16(at), read_u16(at + 2), read_u16(at + 4), read_u16(at + 6)};
 }
 // The body of the first attribute of that name; `data` is NULL if there is none, or if the file's version predates it.
 Bytes class_file_attribute(const ClassFile *file, Attributes attributes, Text name);

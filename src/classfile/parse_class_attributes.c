@@ -20,11 +20,7 @@ static bool parse_inner_class(Parser *p, PairSet *seen, bool *has_duplicate) {
     return true;
 }
 
-static bool parse_inner_classes(Parser *p, uint32_t length) {
-    if (p->settings.trusted)
-        return true;
-    uint32_t count = cursor_u16(&p->cursor);
-    TRY(parser_has_ahead(p, MAX(length, 2) - 2) && parser_has_ahead(p, (size_t)8 * count));
+static bool check_inner_classes(Parser *p, uint32_t count, uint32_t length) {
     PairSet seen = pair_set_new(&p->scratch, count);
     bool has_duplicate = false;
     for (uint32_t i = 0; i < count; i++)
@@ -33,6 +29,20 @@ static bool parse_inner_classes(Parser *p, uint32_t length) {
         return true;
     PARSER_CHECK(p, !has_duplicate, "Duplicate entry in InnerClasses attribute");
     PARSER_CHECK(p, length == 2 + 8 * count, "Wrong InnerClasses attribute length");
+    return true;
+}
+
+static bool parse_inner_classes(Parser *p, uint32_t length) {
+    const uint8_t *table = p->cursor.at;
+    uint32_t count = cursor_u16(&p->cursor);
+    TRY(parser_has_ahead(p, MAX(length, 2) - 2) && parser_has_ahead(p, (size_t)8 * count));
+    TRY(p->settings.trusted || check_inner_classes(p, count, length));
+    Text own_name = pool_text(p->file, p->file->this_class);
+    for (uint32_t i = 0; i < count && !p->file->own_entry.inner; i++) {
+        InnerClass entry = inner_class_at(table, i);
+        if (pool_tag(p->file, entry.inner) == POOL_CLASS && text_equals(pool_text(p->file, entry.inner), own_name))
+            p->file->own_entry = entry;
+    }
     return true;
 }
 

@@ -195,7 +195,8 @@ void method_prepare(Method *method) {
         return;
     Preparation p = {.method = method, .info = method_code_info(method)};
     p.has_locks = takes_locks(method, &p.info);
-    uint32_t cells = profile_cell_count(&p.info);
+    Bytes archived = options.use_compiler ? archive_find_method(method).profile : (Bytes){0};
+    uint32_t cells = archived.data ? profile_record_cell_count(archived) : profile_cell_count(&p.info);
     ProfileCell *memory =
         metaspace_allocate(method->holder->space, cells * sizeof(ProfileCell) + p.info.length * sizeof(CodeUnit));
     p.code = (CodeUnit *)(memory + cells);
@@ -213,7 +214,6 @@ void method_prepare(Method *method) {
             at[2].operand = (uint16_t)(p.cells += own_cells);
         bci += instruction.length;
     }
-    Bytes archived = options.use_compiler ? archive_find_method(method).profile : (Bytes){0};
     if (archived.data)
         profile_record_read(method, p.code, archived);
     CodeUnit *none = NULL;

@@ -8,3 +8,4 @@
 void profile_record_write(const Method *method, bool is_for_other_programs, Buffer *record);
 // Fills in the profile of freshly prepared code, and the method's counts.
 void profile_record_read(Method *method, CodeUnit *code, Bytes record);
+uint32_t profile_record_cell_count(Bytes record);

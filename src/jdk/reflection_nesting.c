@@ -8,17 +8,7 @@
 
 typedef LIST_OF(Class *) ClassList;
 
-// One entry of InnerClasses (JVMS 4.7.6). All zeros is no entry.
-typedef struct {
-    uint16_t inner, outer, name, flags;
-} InnerClass;
-
 static Bytes inner_classes(const Class *cls) { return reflection_class_attribute(cls, TEXT("InnerClasses")); }
-
-static InnerClass inner_class_at(Bytes table, uint32_t number) {
-    const uint8_t *at = table.data + 2 + (size_t)8 * number;
-    return (InnerClass){read_u16(at), read_u16(at + 2), read_u16(at + 4), read_u16(at + 6)};
-}
 
 // Whether an entry of `owner`'s pool has the name of `cls`. Only its own pool can name a hidden class.
 static bool entry_names(const Class *owner, uint16_t index, const Class *cls) {
@@ -26,20 +16,12 @@ static bool entry_names(const Class *owner, uint16_t index, const Class *cls) {
            ((owner == cls && index == cls->file->this_class) || symbol_is(cls->name, pool_text(owner->file, index)));
 }
 
-static InnerClass find_own_entry(const Class *cls) {
-    Bytes table = inner_classes(cls);
-    for (uint32_t i = 0; i < index_list_count(table); i++) {
-        InnerClass entry = inner_class_at(table, i);
-        if (entry_names(cls, entry.inner, cls))
-            return entry;
-    }
-    return (InnerClass){0};
-}
+static InnerClass own_entry(const Class *cls) { return cls->file ? cls->file->own_entry : (InnerClass){0}; }
 
 static int32_t compute_modifiers(const Class *cls) {
     enum { VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED, DEFINED = 0x761f };
     const Class *element = class_element(cls);
-    InnerClass entry = find_own_entry(element);
+    InnerClass entry = own_entry(element);
     int32_t flags = (entry.inner ? entry.flags : element->flags) & DEFINED;
     if (cls->kind != CLASS_INSTANCE)
         return (flags & VISIBILITY) | ACC_ABSTRACT | ACC_FINAL;
@@ -57,7 +39,7 @@ int32_t reflection_class_modifiers(Class *cls) {
 static bool check_listed(Thread *t, Class *outer, const Class *inner, bool is_member) {
     Bytes table = inner_classes(outer);
     for (uint32_t i = 0; i < index_list_count(table); i++) {
-        InnerClass entry = inner_class_at(table, i);
+        InnerClass entry = inner_class_at(table.data, i);
         if (!(is_member ? entry_names(outer, entry.outer, outer) : !entry.outer) ||
             !entry_names(outer, entry.inner, inner))
             continue;
@@ -70,7 +52,7 @@ static bool check_listed(Thread *t, Class *outer, const Class *inner, bool is_me
 }
 
 Object *reflection_declaring_class(Thread *t, Class *cls) {
-    InnerClass entry = find_own_entry(cls);
+    InnerClass entry = own_entry(cls);
     // A local class has no declaring class, but its enclosing class must exist and agree.
     Bytes enclosing = entry.inner ? reflection_class_attribute(cls, TEXT("EnclosingMethod")) : (Bytes){0};
     uint16_t index = entry.outer || !enclosing.data ? entry.outer : read_u16(enclosing.data);
@@ -79,7 +61,7 @@ Object *reflection_declaring_class(Thread *t, Class *cls) {
 }
 
 Object *reflection_simple_name(Thread *t, Class *cls) {
-    InnerClass entry = find_own_entry(cls);
+    InnerClass entry = own_entry(cls);
     return entry.name ? string_intern_text(t, pool_utf8(cls->file, entry.name)) : NULL;
 }
 
@@ -105,7 +87,7 @@ static Object *declared_classes(Thread *t, Class *cls) {
     ClassList members = {0};
     Bytes table = inner_classes(cls);
     for (uint32_t i = 0; i < index_list_count(table); i++) {
-        InnerClass entry = inner_class_at(table, i);
+        InnerClass entry = inner_class_at(table.data, i);
         if (!entry.inner || !entry_names(cls, entry.outer, cls))
             continue;
         Class *inner = reflection_pool_class(t, cls, entry.inner);

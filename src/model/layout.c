@@ -20,7 +20,6 @@ typedef enum {
     REFERENCES_FIRST,
     REFERENCES_LAST,
     REFERENCES_IN_GAPS, // may split a run, but is never larger than the others
-    ORDER_COUNT,
 } Order;
 
 typedef enum { GROUP_ORDINARY, GROUP_CONTENDED, GROUP_STATIC } Group;
@@ -146,6 +145,24 @@ static uint64_t draft_cost(const Draft *draft, bool alternates) {
     return cost + (uint64_t)draft->runs.count * 2 + !ends_with_references;
 }
 
+// Each draft writes the fields' offsets, so the order that usually wins is tried last.
+static Draft best_draft(const LayoutRequest *request, Arena *scratch) {
+    bool has_references = false, has_primitives = false;
+    for (const Field *field = request->fields; field < request->fields + request->field_count; field++)
+        if (!field_is_static(field))
+            *(field->type == TYPE_REFERENCE ? &has_references : &has_primitives) = true;
+    Order first = request->alternates && has_primitives ? REFERENCES_FIRST : REFERENCES_LAST, best = first;
+    uint64_t best_cost = UINT64_MAX;
+    Draft draft = {0};
+    for (int order = has_references ? REFERENCES_IN_GAPS : (int)first; order >= (int)first; order--) {
+        draft = draft_in_order(request, order, scratch);
+        uint64_t cost = draft_cost(&draft, request->alternates);
+        if (cost <= best_cost)
+            best = order, best_cost = cost;
+    }
+    return best == first ? draft : draft_in_order(request, best, scratch);
+}
+
 static const Span *spans_copy(Arena *arena, Spans spans) {
     return spans.count ? arena_copy(arena, spans.items, spans.count * sizeof(Span)) : NULL;
 }
@@ -154,15 +171,7 @@ const FieldLayout *layout_instance_fields(LayoutRequest request, Arena *arena) {
     if (count_group(&request, GROUP_STATIC) == request.field_count && !request.is_contended)
         return request.super;
     SCRATCH_ARENA(scratch);
-    Order best = REFERENCES_LAST;
-    uint64_t best_cost = UINT64_MAX;
-    for (Order order = request.alternates ? REFERENCES_FIRST : REFERENCES_LAST; order < ORDER_COUNT; order++) {
-        Draft draft = draft_in_order(&request, order, &scratch);
-        uint64_t cost = draft_cost(&draft, request.alternates);
-        if (cost < best_cost)
-            best = order, best_cost = cost;
-    }
-    Draft draft = draft_in_order(&request, best, &scratch);
+    Draft draft = best_draft(&request, &scratch);
     FieldLayout *layout = ARENA_NEW(arena, FieldLayout);
     *layout = (FieldLayout){.end = draft.end,
                             .run_count = draft.runs.count,
