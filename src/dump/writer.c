@@ -60,11 +60,13 @@ static bool make_header(const ArchiveWriter *writer, ArchiveHeader *header) {
     return header->file_size <= ARCHIVE_CACHE_LIMIT;
 }
 
-// The kernel caches a file in pieces as large as its writes, and a fault maps a whole piece. Small ones keep a reader
-// from having most of the archive resident.
+// The kernel caches a file in pieces as large as its aligned writes, and a fault maps a whole piece. Larger ones make
+// a reader start sooner, but leave more of the archive resident.
+#define PIECE_BYTES (128 * KB)
+
 static bool write_in_pieces(FILE *stream, const Buffer *section) {
     for (size_t at = 0, step; at < section->length; at += step) {
-        step = MIN(section->length - at, 64 * KB);
+        step = MIN(section->length - at, PIECE_BYTES);
         TRY(fwrite(section->chars + at, 1, step, stream) == step);
     }
     return true;
@@ -91,8 +93,11 @@ bool writer_save(const ArchiveWriter *writer, const char *path) {
     int descriptor = mkostemp(draft.chars, O_CLOEXEC);
     TRY(descriptor >= 0);
     FILE *stream = fdopen(descriptor, "w");
-    bool is_written = stream && write_contents(stream, writer, &header);
+    char *piece = memory_allocate(PIECE_BYTES);
+    bool is_written =
+        stream && setvbuf(stream, piece, _IOFBF, PIECE_BYTES) == 0 && write_contents(stream, writer, &header);
     is_written &= (stream ? fclose(stream) : close(descriptor)) == 0;
+    free(piece);
     if (is_written && rename(draft.chars, path) == 0)
         return true;
     int cause = errno;
