@@ -100,17 +100,15 @@ static void build_methods(Class *cls, ClassRecord archived) {
         Method *method = &cls->methods[i];
         const MemberInfo *info = &cls->file->methods[i];
         fill_method(&cls->pool, info, facts_of(cls, archived, info, cls->field_count + i), method);
-        if (method_is_static(method))
-            continue;
-        if (class_is_interface(cls)) {
+        if (class_is_interface(cls) && !method_is_static(method)) {
             cls->declares_default_methods |= method->kind != METHOD_ABSTRACT;
             if (!(method->flags & ACC_PRIVATE))
                 method->dispatch_index = cls->vtable_length++;
-        } else if (method->result_type == TYPE_VOID && method->argument_slots == 1 &&
-                   symbol_is(method->name, TEXT("finalize"))) {
-            cls->has_finalizer = !options.skip_finalizers && !does_nothing(method);
         }
     }
+    const Method *finalizer = class_declared_method(cls, TEXT("finalize"), TEXT("()V"));
+    if (finalizer && !method_is_static(finalizer) && !class_is_interface(cls))
+        cls->has_finalizer = !options.skip_finalizers && !does_nothing(finalizer);
 }
 
 // `parent` is the nearest supertype that has a display slot.

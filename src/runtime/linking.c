@@ -63,9 +63,6 @@ static bool check_interface_constraints(Thread *t, const Class *cls) {
 
 static bool place_method(Thread *t, Vtable *vtable, Method *method, uint16_t *index) {
     const Class *cls = method->holder;
-    *index = NO_DISPATCH_INDEX;
-    if (method->flags & (ACC_STATIC | ACC_PRIVATE) || method->name->chars[0] == '<')
-        return true;
     bool needs_slot = !((method->flags | cls->flags) & ACC_FINAL);
     for (uint32_t slot = 0; cls->super && slot < cls->super->vtable_length; slot++) {
         const Method *held = vtable->slots[slot];
@@ -93,8 +90,13 @@ static bool plan_vtable(Thread *t, Arena *arena, Class *cls, Vtable *vtable) {
     vtable->indexes = ARENA_ARRAY(arena, uint16_t, cls->method_count);
     if (cls->super)
         memcpy(vtable->slots, class_vtables[cls->super->index], vtable->length * sizeof(Method *));
-    for (uint32_t i = 0; i < cls->method_count; i++)
-        TRY(place_method(t, vtable, &cls->methods[i], &vtable->indexes[i]));
+    const Symbol *constructor = symbol_find(TEXT("<init>")); // reading each name would miss the cache
+    for (uint32_t i = 0; i < cls->method_count; i++) {
+        Method *method = &cls->methods[i];
+        vtable->indexes[i] = NO_DISPATCH_INDEX;
+        if (!(method->flags & (ACC_STATIC | ACC_PRIVATE)) && method->name != constructor)
+            TRY(place_method(t, vtable, method, &vtable->indexes[i]));
+    }
     return true;
 }
 
