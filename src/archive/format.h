@@ -83,6 +83,7 @@ typedef struct {
 typedef struct {
     uint32_t name, descriptor; // an offset into SYMBOLS, plus the Layer of that section
     MemberSizes sizes;
+    uint32_t prepared; // into CLASSES, or 0: a method's code in the interpreter's form
 } ArchivedMember;
 
 typedef struct {

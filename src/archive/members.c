@@ -21,11 +21,21 @@ static const Symbol *archived_symbol(uint32_t word) {
     return (const Symbol *)(layer_symbols[word % LAYER_COUNT] + align_down(word, LAYER_COUNT));
 }
 
+static const ArchivedMember *member_at(ClassRecord found, uint32_t number) {
+    return (const ArchivedMember *)archive_slice(found.layer, SECTION_CLASSES, found.record->members).data + number;
+}
+
 MemberFacts archive_member_facts(ClassRecord found, uint32_t number) {
-    const ArchivedMember *members =
-        (const ArchivedMember *)archive_slice(found.layer, SECTION_CLASSES, found.record->members).data;
-    return (MemberFacts){archived_symbol(members[number].name), archived_symbol(members[number].descriptor),
-                         members[number].sizes};
+    const ArchivedMember *member = member_at(found, number);
+    return (MemberFacts){archived_symbol(member->name), archived_symbol(member->descriptor), member->sizes};
+}
+
+const void *archive_prepared_code(const Method *method) {
+    const Class *cls = method->holder;
+    ClassRecord found = archive_class_at(cls->index);
+    TRY_OR_NULL(found.record && method->pool == &cls->pool);
+    uint32_t offset = member_at(found, cls->field_count + (uint32_t)(method - cls->methods))->prepared;
+    return archive_slice(found.layer, SECTION_CLASSES, (Slice){offset}).data;
 }
 
 void archive_share_symbols(void) {

@@ -1,6 +1,7 @@
 // dump_members.c: archives the facts of each class's members, and the symbols that the base layer lacks.
 #include "archive/members.h"
 #include "dump/dump.h"
+#include "interp/profile_record.h"
 
 typedef struct {
     const Symbol *symbol;
@@ -25,19 +26,29 @@ static uint32_t symbol_word(ArchiveWriter *writer, SymbolDump *symbols, const Sy
     return written->offset + writer->layer;
 }
 
+// A top layer is checksummed at each start, which would cost as much as this saves.
+static uint32_t add_prepared(ArchiveWriter *writer, Method *method) {
+    BUFFER(code);
+    if (writer->layer != LAYER_BASE || !method->code || !method_write_prepared(method, &code))
+        return 0;
+    return writer_add(writer, SECTION_CLASSES, code.chars, code.length).offset;
+}
+
 Slice dump_members(ArchiveWriter *writer, SymbolDump *symbols, const Class *cls) {
     const ClassFile *file = cls->file;
     if (!cls->is_hidden)
         symbol_word(writer, symbols, cls->name);
     uint32_t count = (uint32_t)file->field_count + file->method_count;
     Slice slice = writer_add(writer, SECTION_CLASSES, NULL, count * sizeof(ArchivedMember));
-    ArchivedMember *members = writer_at(writer, SECTION_CLASSES, slice);
     for (uint32_t i = 0; i < count; i++) {
         MemberFacts facts =
             member_facts(file, i < file->field_count ? &file->fields[i] : &file->methods[i - file->field_count]);
-        members[i].name = symbol_word(writer, symbols, facts.name);
-        members[i].descriptor = symbol_word(writer, symbols, facts.descriptor);
-        members[i].sizes = facts.sizes;
+        uint32_t prepared = i < file->field_count ? 0 : add_prepared(writer, &cls->methods[i - file->field_count]);
+        ArchivedMember *member = (ArchivedMember *)writer_at(writer, SECTION_CLASSES, slice) + i;
+        member->name = symbol_word(writer, symbols, facts.name);
+        member->descriptor = symbol_word(writer, symbols, facts.descriptor);
+        member->sizes = facts.sizes;
+        member->prepared = prepared;
     }
     return slice;
 }

@@ -2,6 +2,7 @@
 #include "interp/operations.h"
 
 #include "archive/classes.h"
+#include "archive/members.h"
 #include "base/options.h"
 #include "classfile/opcodes.h"
 #include "interp/profile_record.h"
@@ -9,8 +10,6 @@
 typedef struct {
     Method *method;
     CodeInfo info;
-    CodeUnit *code;
-    uint32_t cells; // given out so far
     bool has_locks;
 } Preparation;
 
@@ -182,40 +181,75 @@ uint32_t profile_cell_count(const CodeInfo *info) {
     return cells;
 }
 
-static bool takes_locks(const Method *method, const CodeInfo *info) {
-    if (memchr(info->bytecode, OP_monitorenter, info->length))
+static bool contains(const CodeInfo *info, Opcode opcode) {
+    if (memchr(info->bytecode, opcode, info->length))
         for (uint32_t bci = 0; bci < info->length; bci += instruction_length(info->bytecode, bci))
-            if (info->bytecode[bci] == OP_monitorenter)
+            if (info->bytecode[bci] == opcode)
                 return true;
-    return method->flags & ACC_SYNCHRONIZED;
+    return false;
+}
+
+// Into zeroed code. Returns the number of cells.
+static uint32_t translate(Method *method, const CodeInfo *info, CodeUnit *code) {
+    Preparation p = {method, *info, .has_locks = method->flags & ACC_SYNCHRONIZED || contains(info, OP_monitorenter)};
+    uint32_t cells = 0;
+    for (uint32_t bci = 0; bci < info->length;) {
+        CodeUnit *at = code + bci;
+        at->operation = one_byte_operation(info->bytecode[bci]);
+        if (at->operation != DO_nop) {
+            bci++;
+            continue;
+        }
+        Instruction instruction = instruction_decode(info->bytecode, bci);
+        at->operation = prepare_instruction(&p, at, &instruction);
+        uint32_t own_cells = cells_for(instruction.opcode);
+        if (own_cells)
+            at[2].operand = (uint16_t)(cells += own_cells);
+        bci += instruction.length;
+    }
+    return cells;
+}
+
+typedef struct {
+    uint32_t cell_count, length;
+    CodeUnit code[];
+} PreparedRecord;
+
+bool method_write_prepared(Method *method, Buffer *record) {
+    CodeInfo info = method_code_info(method);
+    TRY(!contains(&info, OP_tableswitch) && !contains(&info, OP_lookupswitch));
+    size_t bytes = sizeof(PreparedRecord) + info.length * sizeof(CodeUnit);
+    PreparedRecord *prepared = memory_allocate(bytes);
+    prepared->length = info.length;
+    prepared->cell_count = translate(method, &info, prepared->code);
+    buffer_append(record, (Text){(const char *)prepared, (uint32_t)bytes});
+    free(prepared);
+    return true;
+}
+
+static CodeUnit *allocate_code(const Method *method, uint32_t cell_count, uint32_t length) {
+    ProfileCell *cells =
+        metaspace_allocate(method->holder->space, cell_count * sizeof(ProfileCell) + length * sizeof(CodeUnit));
+    return (CodeUnit *)(cells + cell_count);
+}
+
+static CodeUnit *make_code(Method *method) {
+    const PreparedRecord *prepared = archive_prepared_code(method);
+    if (prepared)
+        return memcpy(allocate_code(method, prepared->cell_count, prepared->length), prepared->code,
+                      prepared->length * sizeof(CodeUnit));
+    CodeInfo info = method_code_info(method);
+    CodeUnit *code = allocate_code(method, profile_cell_count(&info), info.length);
+    translate(method, &info, code);
+    return code;
 }
 
 void method_prepare(Method *method) {
     if (LOAD_ACQUIRE(method->code))
         return;
-    Preparation p = {.method = method, .info = method_code_info(method)};
-    p.has_locks = takes_locks(method, &p.info);
+    CodeUnit *code = make_code(method), *none = NULL;
     Bytes archived = options.use_compiler ? archive_find_method(method).profile : (Bytes){0};
-    uint32_t cells = archived.data ? profile_record_cell_count(archived) : profile_cell_count(&p.info);
-    ProfileCell *memory =
-        metaspace_allocate(method->holder->space, cells * sizeof(ProfileCell) + p.info.length * sizeof(CodeUnit));
-    p.code = (CodeUnit *)(memory + cells);
-    for (uint32_t bci = 0; bci < p.info.length;) {
-        CodeUnit *at = p.code + bci;
-        at->operation = one_byte_operation(p.info.bytecode[bci]);
-        if (at->operation != DO_nop) {
-            bci++;
-            continue;
-        }
-        Instruction instruction = instruction_decode(p.info.bytecode, bci);
-        at->operation = prepare_instruction(&p, at, &instruction);
-        uint32_t own_cells = cells_for(instruction.opcode);
-        if (own_cells)
-            at[2].operand = (uint16_t)(p.cells += own_cells);
-        bci += instruction.length;
-    }
     if (archived.data)
-        profile_record_read(method, p.code, archived);
-    CodeUnit *none = NULL;
-    __atomic_compare_exchange_n(&method->code, &none, p.code, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+        profile_record_read(method, code, archived);
+    __atomic_compare_exchange_n(&method->code, &none, code, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
 }

@@ -55,8 +55,6 @@ void profile_record_write(const Method *method, bool is_for_other_programs, Buff
     }
 }
 
-uint32_t profile_record_cell_count(Bytes record) { return ((const ProfileHeader *)record.data)->cell_count; }
-
 void profile_record_read(Method *method, CodeUnit *code, Bytes record) {
     const ProfileHeader *header = (const ProfileHeader *)record.data;
     const ProfileCell *cells = (const ProfileCell *)(header + 1);

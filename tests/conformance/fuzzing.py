@@ -71,13 +71,18 @@ def corpus_of(name: str) -> Path:
     return corpus
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def fuzz(build: Build, name: str, seconds: int) -> bool:
     fuzzer = FUZZERS[name]
     wraps = [f"-Wl,--wrap={function}" for function in fuzzer.wrapped]
     tool, corpus = build_tool(build, f"{name}_fuzzer", [*COMPILER, *wraps], fuzzer.sources), corpus_of(name)
     options = ["-max_len=4096", "-timeout=60", "-verbosity=0", "-print_final_stats=1", *fuzzer.options]
     environment = {"ASAN_OPTIONS": "detect_leaks=0"} if "-detect_leaks=0" in options else None
-    inputs, end, cpu = 0, time.monotonic() + seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    inputs, end, cpu = 0, time.monotonic() + seconds, children_cpu_seconds()
     while (left := end - time.monotonic()) > 0:
         command: list[str | Path] = [tool, f"-max_total_time={int(left) + 1}", f"-seed={inputs + 1}", *options, corpus]
         result = subprocess.run(command, cwd=OUTPUT, env=environment, stderr=subprocess.PIPE, errors="replace")
@@ -85,6 +90,6 @@ def fuzz(build: Build, name: str, seconds: int) -> bool:
             print(result.stderr[-5000:])
             return False
         inputs += int(re.findall(r"number_of_executed_units: (\d+)", result.stderr)[0])
-    cpu = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - cpu
-    print(f"{name}: {inputs} inputs in {seconds} s ({cpu:.0f} s of user CPU time), nothing found")
+    cpu = children_cpu_seconds() - cpu
+    print(f"{name}: {inputs} inputs in {seconds} s ({cpu:.0f} s of CPU time), nothing found")
     return True
