@@ -9,7 +9,7 @@ from conformance.inputs import COLLECTORS, OUTPUT
 from runner.common import ROOT, Build, Result, run_program
 
 JARS = [f"/usr/share/java/{name}.jar" for name in ("tomcat10-embed-core", "jakarta-annotation-api", "h2")]
-REQUESTS_A_SECOND = 100
+REQUESTS_A_SECOND = 1000
 # The last third of a run may use this much more than the middle third. The first is for warming up.
 GROWTH, SLACK_KB = 1.05, 1024
 WARM_UP_SECONDS = 100
