@@ -102,38 +102,49 @@ static int32_t least_garbage(int32_t wanted, int64_t room) {
     return garbage;
 }
 
-bool collection_set_choose(SetRules rules) {
-    int64_t room = (int64_t)rules.room_regions * overestimate_percent;
-    expected_copies = 0;
-    int32_t least = least_garbage((int32_t)rules.garbage_percent, room);
-    bool *is_chosen = barriers.tables->is_evacuating;
-    uint32_t count = 0;
-    // Those at the threshold share what room the emptier ones leave.
-    for (int is_second_pass = 0; is_second_pass < 2; is_second_pass++)
-        for (uint32_t region = regions.first; region < regions.end; region++) {
-            int32_t garbage = garbage_of(region);
-            bool is_spare_eden = rules.takes_all_eden && regions.kinds[region] == REGION_EDEN && garbage < least;
-            if ((is_second_pass ? garbage == least || is_spare_eden : garbage > least) &&
-                (room -= PERCENT + 1 - garbage) >= 0)
-                is_chosen[region] = true, count++, expected_copies += (size_t)(PERCENT - garbage);
-        }
-    for (uint32_t i = 0; i < pinned_objects.count; i++) {
-        count -= is_chosen[ref_region(pinned_objects.items[i])];
-        is_chosen[ref_region(pinned_objects.items[i])] = false;
+// Of the regions whose garbage lies between `least` and `most`, as many as fit. Returns the room that is left.
+static int64_t choose_regions(int32_t least, int32_t most, bool only_eden, int64_t room) {
+    for (uint32_t region = regions.first; region < regions.end; region++) {
+        int32_t garbage = garbage_of(region);
+        bool qualifies = garbage >= least && garbage <= most && (!only_eden || regions.kinds[region] == REGION_EDEN);
+        if (qualifies && (room -= PERCENT + 1 - garbage) >= 0)
+            barriers.tables->is_evacuating[region] = true;
     }
+    return room;
+}
+
+bool collection_set_choose(SetRules rules) {
+    uint32_t stretch = liveness.has_snapshot ? PERCENT : overestimate_percent;
+    int64_t room = (int64_t)rules.room_regions * stretch;
+    int32_t least = least_garbage((int32_t)rules.garbage_percent, room);
+    // Those at the threshold share what room the emptier ones leave.
+    room = choose_regions(least, least, false, choose_regions(least + 1, PERCENT, false, room));
+    if (rules.takes_all_eden)
+        choose_regions(0, least - 1, true, room * PERCENT / stretch);
+    bool *is_chosen = barriers.tables->is_evacuating;
+    for (uint32_t i = 0; i < pinned_objects.count; i++)
+        is_chosen[ref_region(pinned_objects.items[i])] = false;
+    uint32_t count = 0;
+    expected_copies = 0;
+    for (uint32_t region = regions.first; region < regions.end; region++)
+        if (is_chosen[region])
+            count++, expected_copies += (size_t)(PERCENT - garbage_of(region));
     if (count <= rules.too_few)
         memset(&is_chosen[regions.first], false, regions.end - regions.first);
     return count > rules.too_few;
 }
 
-static void keep_region(Object *object) { is_kept[region_of(object)] = true; }
+// An object that stayed has not died, though it took no room.
+static void keep_region(Object *object) {
+    is_kept[region_of(object)] = true;
+    expected_copies = 0;
+}
 
 void collection_set_release(void) {
     evacuation_visit_stayers(keep_region);
     uint32_t copies = evacuation_finish();
-    if (copies)
-        overestimate_percent =
-            (uint32_t)MIN(MAX(expected_copies / copies, (size_t)PERCENT), (size_t)MAX_OVERESTIMATE_PERCENT);
+    size_t ratio = copies ? expected_copies / copies : PERCENT;
+    overestimate_percent = (uint32_t)MIN(MAX(ratio, (size_t)PERCENT), (size_t)MAX_OVERESTIMATE_PERCENT);
     bool *is_chosen = barriers.tables->is_evacuating;
     // From the top, since it reads the heads of objects that cross from the region below.
     for (uint32_t region = regions.end; region-- > regions.first;) {

@@ -96,21 +96,20 @@ static void keep_up(Thread *t) {
     }
 }
 
-// Waits for the cycle that is running, or else for a new one. A large object may lack only adjacent regions, which is
-// no reason to stop the other threads.
-static void await_cycle(Thread *t, size_t bytes) {
+// Waits for the cycle that is running, or else for a new one.
+static void await_cycle(Thread *t, bool degenerates) {
     LOCKED(&control.lock);
     bool is_running = control.begun > control.ended;
     if (!is_running && (control.is_busy || !want_cycle(cause_allocation)))
         return;
     int64_t start = os_monotonic_nanos();
-    bool is_large = bytes > REGION_SIZE;
     for (uint64_t ended = control.ended; control.ended == ended;) {
-        if (!is_large)
+        if (degenerates)
             cycle_degenerate();
-        thread_wait(t, &control.changed, &control.lock, is_large ? WAIT_FOREVER : os_monotonic_nanos() + PACING_NANOS);
+        thread_wait(t, &control.changed, &control.lock,
+                    degenerates ? os_monotonic_nanos() + PACING_NANOS : WAIT_FOREVER);
     }
-    if (is_large)
+    if (!degenerates)
         phase_record(PHASE_PACING, start);
 }
 
@@ -161,10 +160,15 @@ static void *allocate(Thread *t, size_t bytes) {
     keep_up(t);
     fault_in_memory(t, bytes);
     void *memory = allocation_try(t, bytes);
-    if (memory)
-        return memory;
-    await_cycle(t, bytes);
-    memory = allocation_try(t, bytes);
+    // A large object may find no place while there is still room for what the other threads need.
+    if (!memory && bytes > REGION_SIZE) {
+        await_cycle(t, false);
+        memory = allocation_try(t, bytes);
+    }
+    if (!memory) {
+        await_cycle(t, true);
+        memory = allocation_try(t, bytes);
+    }
     return memory ? memory : compact_and_allocate(t, bytes, false);
 }
 
