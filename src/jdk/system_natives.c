@@ -2,7 +2,6 @@
 #include "base/options.h"
 #include "gc/barrier.h"
 #include "jni/env.h"
-#include "os/cgroup.h"
 #include "os/file.h"
 #include "os/machine.h"
 #include "runtime/call.h"
@@ -91,10 +90,7 @@ JVM_EXPORT(jboolean, JVM_PrintWarningAtDynamicAgentLoad, void) {
     return true;
 }
 
-JVM_EXPORT(jboolean, JVM_IsContainerized, void) {
-    CgroupLimits limits = cgroup_read_limits("/proc/self/cgroup", "/sys/fs/cgroup");
-    return options.use_container_support && (limits.memory != SIZE_MAX || limits.processors != UINT32_MAX);
-}
+JVM_EXPORT(jboolean, JVM_IsContainerized, void) { return os_is_contained(); }
 
 // Paths on Linux need no tidying.
 JVM_EXPORT(char *, JVM_NativePath, char *path) { return path; }

@@ -32,11 +32,14 @@ uint32_t os_processor_count(void) {
     return MIN((uint32_t)MAX(count, 1), limit);
 }
 
+static size_t physical_memory(void) { return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize(); }
+
 size_t os_memory_limit(void) {
-    if (options.max_ram)
-        return options.max_ram;
-    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize(), limit = container_limits().memory;
-    return MIN(physical, limit);
+    return options.max_ram ? options.max_ram : MIN(physical_memory(), container_limits().memory);
+}
+
+bool os_is_contained(void) {
+    return container_limits().memory < physical_memory() || container_limits().processors != UINT32_MAX;
 }
 
 void os_raise_file_limit(void) {

@@ -5,6 +5,8 @@
 
 uint32_t os_processor_count(void);
 size_t os_memory_limit(void);
+// Whether a control group limits its memory or its processor time.
+bool os_is_contained(void);
 // Raises the soft limit on open files to the hard one.
 void os_raise_file_limit(void);
 const char *os_host_name(void);
