@@ -309,7 +309,7 @@ MethodFlow *method_flow_analyse(Arena *arena, const ClassFile *file, const Membe
     *flow = (MethodFlow){.arena = arena, .file = file, .code = class_file_code(file, method)};
     flow->block_numbers = ARENA_ARRAY(arena, uint16_t, flow->code.length + 1);
     flow->stack = ARENA_ARRAY(arena, uint32_t, flow->code.max_stack + 2);
-    // Object's constructor ends by registering `this` for finalization.
+    // Object's constructor ends by registering `this` for finalization: see method_is_root_constructor.
     mark_block_starts(flow, !file->super_class && text_equals(pool_utf8(file, method->name), TEXT("<init>")));
     make_blocks(flow);
     find_operands(flow);

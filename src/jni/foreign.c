@@ -2,6 +2,7 @@
 
 #include "gc/barrier.h"
 #include "jni/direct_call.h"
+#include "jni/functions.h"
 #include "jni/values.h"
 #include "runtime/call.h"
 #include "runtime/foreign_stubs.h"
@@ -105,13 +106,10 @@ static jvalue call_plainly(Thread *t) {
 }
 
 Value foreign_call(Thread *t, const ForeignPlan *plan) {
-    Ref *top = t->handle_top;
+    HANDLE_SCOPE(t); // the function may use JNI
+    LocalFrame caller = jni_open_frame(t);
     jvalue result = LIKELY(plan->is_plain) ? call_plainly(t) : call_by_moves(t, plan);
-    // The function has used JNI. Its local references end here, and so does the room left by those that it deleted.
-    if (UNLIKELY(t->handle_top != top)) {
-        t->handle_top = top;
-        t->locals.holes = 0;
-    }
+    jni_close_frame(t, caller);
     return jni_to_value(plan->result_type, result);
 }
 

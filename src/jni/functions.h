@@ -64,6 +64,17 @@ jvalue jni_next_argument(NativeArguments *source, BasicType type);
 
 // Frees what PushLocalFrame saved and native code never popped.
 void jni_drop_pushed_frames(Thread *t);
+// Around a call of native code. Closing leaves its local references on the handle stack.
+static inline LocalFrame jni_open_frame(Thread *t) {
+    LocalFrame caller = t->locals;
+    t->locals = (LocalFrame){.base = t->handle_top};
+    return caller;
+}
+static inline void jni_close_frame(Thread *t, LocalFrame caller) {
+    if (UNLIKELY(t->locals.outer))
+        jni_drop_pushed_frames(t);
+    t->locals = caller;
+}
 
 static inline void jni_note_copy(jboolean *is_copy, bool copied) {
     if (is_copy)

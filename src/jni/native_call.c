@@ -38,13 +38,10 @@ static NO_INLINE jvalue call_by_plan(Thread *t, const Method *method, void *func
 
 static NO_INLINE bool call_function(Thread *t, Method *method, void *function, Arguments arguments, Value *result) {
     HANDLE_SCOPE(t);
-    LocalFrame caller = t->locals;
-    t->locals = (LocalFrame){.base = t->handle_top};
+    LocalFrame caller = jni_open_frame(t);
     jvalue returned = UNLIKELY(method->native->call_plan) ? call_by_plan(t, method, function, arguments)
                                                           : call_directly(t, method, function, arguments);
-    if (UNLIKELY(t->locals.outer))
-        jni_drop_pushed_frames(t);
-    t->locals = caller;
+    jni_close_frame(t, caller);
     TRY(!exception_is_pending(t));
     *result = jni_to_value(method->result_type, returned);
     return true;

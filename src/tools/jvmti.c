@@ -20,16 +20,14 @@ static const jvmtiCapabilities potential_capabilities = {
 };
 
 LocalFrame jvmti_begin_native(Thread *t) {
-    LocalFrame outer = t->locals;
-    t->locals = (LocalFrame){.base = t->handle_top};
+    LocalFrame outer = jni_open_frame(t);
     thread_enter_safe(t);
     return outer;
 }
 
 void jvmti_end_native(Thread *t, LocalFrame outer) {
     thread_leave_safe(t);
-    jni_drop_pushed_frames(t);
-    t->locals = outer;
+    jni_close_frame(t, outer);
     exception_take(t);
 }
 

@@ -28,3 +28,18 @@ JNIEXPORT void make_several(void) {
     collect(env);
     SAY_OBJECT(first);
 }
+
+static jweak watched;
+
+JNIEXPORT void make_one(void) {
+    JNIEnv *env = current_env();
+    watched = JNI(NewWeakGlobalRef, JNI(NewStringUTF, "short-lived"));
+}
+
+NATIVE(void, JniInDowncall_callAboveDeleted, jclass cls) {
+    jstring deleted = JNI(NewStringUTF, "deleted"), name = JNI(NewStringUTF, "make_one");
+    JNI(DeleteLocalRef, deleted);
+    JNI(CallStaticVoidMethod, cls, JNI(GetStaticMethodID, cls, "call", "(Ljava/lang/String;)V"), name);
+    collect(env);
+    SAY_NUMBER(JNI(IsSameObject, watched, NULL));
+}
