@@ -28,8 +28,10 @@ static bool is_command(Text written, const char *name) {
 bool compile_commands_add(const char *command) {
     Text name = {command, (uint32_t)strcspn(command, ", \t")};
     const char *pattern = command + name.length + strspn(command + name.length, ", \t");
-    if (is_command(name, "quiet") || is_command(name, "inline") || is_command(name, "dontinline"))
-        return true;
+    static const char *const without_effect[] = {"quiet", "inline", "dontinline", "memlimit"};
+    for (size_t i = 0; i < COUNT_OF(without_effect); i++)
+        if (is_command(name, without_effect[i]))
+            return true;
     bool excludes = is_command(name, "exclude");
     if (!pattern[0] || (!excludes && !is_command(name, "compileonly")))
         return log_error(

@@ -117,6 +117,7 @@ typedef struct {
     const char *java_home;
     int jdk_version;                    // 17, 21 or 25
     const char *boot_class_path_append; // -Xbootclasspath/a, or NULL
+    const char *top_archive_copy;       // -XX:AOTMode=create: copy the top layer there and exit; or NULL
     bool enable_preview, skip_finalizers;
     bool user_assertions, system_assertions;
     LIST_OF(AssertionRule) assertion_rules; // in command-line order

@@ -62,6 +62,41 @@ static bool settle_old_gc_log(void) {
     return !(old_gc_log.path || old_gc_log.has_details || old_gc_log.has_summaries) || log_option_parse(setting.chars);
 }
 
+// HotSpot records a training run in one step, and makes a cache of the record in another. Here the record is already a
+// top layer, so the second step checks it and copies it.
+static struct {
+    bool records, creates;
+    const char *configuration;
+} training_steps;
+
+static bool read_training_step(const char *word, const char *rest) {
+    training_steps.records = strcmp(rest, "record") == 0;
+    training_steps.creates = strcmp(rest, "create") == 0;
+    return training_steps.records || training_steps.creates ||
+           log_error("Invalid option %s: choose auto, on, off, record or create.", word);
+}
+
+static bool read_training_record(UNUSED const char *word, const char *path) {
+    training_steps.configuration = path;
+    return true;
+}
+
+static bool settle_training_steps(void) {
+    const char *record = training_steps.configuration;
+    if (training_steps.creates) {
+        options.top_archive_copy = options.top_archive_output ? options.top_archive_output : options.top_archive;
+        options.top_archive = record;
+        options.use_archives = options.require_archives = true;
+        return (record && options.top_archive_copy) ||
+               log_error("-XX:AOTMode=create needs -XX:AOTConfiguration=PATH and -XX:AOTCache=PATH.");
+    }
+    if (options.top_archive_output)
+        return true;
+    options.top_archive_output = record;
+    return training_steps.records == (record != NULL) ||
+           log_error("To record a run, give both -XX:AOTMode=record and -XX:AOTConfiguration=PATH.");
+}
+
 static bool read_internal_version(UNUSED const char *word, UNUSED const char *rest) {
     log_print(stdout, VM_NAME " (" TAMP_VERSION ") for JDK " SUPPORTED_JDK_VERSIONS "\n");
     exit(EXIT_SUCCESS);
@@ -151,7 +186,13 @@ static bool read_no_finalization(UNUSED const char *word, UNUSED const char *res
     return true;
 }
 
-static bool read_unsafe_access(UNUSED const char *word, const char *rest) {
+static bool read_unsafe_access(const char *word, const char *rest) {
+    static const char *const modes[] = {"allow", "warn", "debug", "deny"};
+    bool is_known = false;
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        is_known |= strcmp(rest, modes[i]) == 0;
+    if (!is_known)
+        return log_error("Invalid option %s: choose allow, warn, debug or deny.", word);
     options_set_property("sun.misc.unsafe.memory.access", rest);
     return true;
 }
@@ -212,6 +253,7 @@ static const struct OptionRow {
     {"-XX:-PrintGCDetails", EXACT, .read = read_print_gc},
     {"-XX:ShenandoahGCHeuristics=compact", EXACT, .means = "-XX:ShenandoahGCHeuristics=adaptive"},
     {"-XX:ShenandoahGCHeuristics=static", EXACT, .means = "-XX:ShenandoahGCHeuristics=adaptive"},
+    {"-XX:ShenandoahGCMode=generational", EXACT, .means = "-XX:ShenandoahGCMode=satb"},
     {"-XX:TieredStopAtLevel=0", EXACT, .means = "-Xint"},
     {"-XX:AutoBoxCacheMax=", PREFIX, .means = "-Djava.lang.Integer.IntegerCache.high="},
     {"-XX:SharedArchiveFile=", PREFIX, .means = "-XX:SharedDynamicArchiveFile="},
@@ -224,6 +266,8 @@ static const struct OptionRow {
     {"-XX:AOTMode=auto", EXACT, .means = "-Xshare:auto"},
     {"-XX:AOTMode=on", EXACT, .means = "-Xshare:on"},
     {"-XX:AOTMode=off", EXACT, .means = "-Xshare:off"},
+    {"-XX:AOTMode=", PREFIX, .read = read_training_step},
+    {"-XX:AOTConfiguration=", PREFIX, .read = read_training_record},
     {"-XX:VMOptionsFile=", PREFIX}, // its words follow it
     {"-XX:", PREFIX, .read = read_flag},
     {"-ea", OPTIONAL_LIST, .read = read_assertions},
@@ -388,6 +432,6 @@ bool arguments_parse(const JavaVMInitArgs *arguments) {
     options.use_interpreter = true;
 #endif
     options.use_concurrent_gc |= options.use_zgc;
-    TRY(settle_old_gc_log() && properties_finish() && log_outputs_open());
+    TRY(settle_training_steps() && settle_old_gc_log() && properties_finish() && log_outputs_open());
     return true;
 }

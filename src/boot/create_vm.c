@@ -61,6 +61,8 @@ static Thread *start(Buffer *error) {
     TRY_OR_NULL(profiler_start(error) && archives_setup(error) && heap_setup(error) && boot_path_setup(error) &&
                 jni_setup(error));
     flags_print_requested();
+    if (options.top_archive_copy)
+        exit(dump_copy_of_top(options.top_archive_copy) ? EXIT_SUCCESS : EXIT_FAILURE);
     archived_code_setup();
     Thread *t = thread_attach(0);
     if (!t) {

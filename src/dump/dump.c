@@ -33,6 +33,10 @@ static bool is_worth_writing(void) {
            is_much_more((uint64_t)vm_counters.archivable_compilations, top->compiled_count);
 }
 
+static bool report_unwritten(const char *path) {
+    return log_error("Tamp could not write the archive %s: %s.", path, strerror(errno));
+}
+
 static bool write_layer(void) {
     int64_t start = os_monotonic_nanos();
     ArchiveWriter writer = {.layer = archives.output_layer};
@@ -48,7 +52,20 @@ static bool write_layer(void) {
     else if (archives.cache_folder)
         LOG(LOG_CDS, "Could not write %s: %s", archives.output_path, strerror(errno));
     else
-        log_error("Tamp could not write the archive %s: %s.", archives.output_path, strerror(errno));
+        report_unwritten(archives.output_path);
+    writer_free(&writer);
+    return is_saved;
+}
+
+bool dump_copy_of_top(const char *path) {
+    const ArchiveFile *top = &archives.layers[LAYER_TOP];
+    ArchiveWriter writer = {
+        .layer = LAYER_TOP, .class_count = top->header->class_count, .compiled_count = top->header->compiled_count};
+    for (Section section = 0; section < SECTION_COUNT; section++) {
+        Bytes contents = archive_file_section(top, section);
+        writer_set(&writer, section, contents.data, contents.length);
+    }
+    bool is_saved = writer_save(&writer, path) || report_unwritten(path);
     writer_free(&writer);
     return is_saved;
 }

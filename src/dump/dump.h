@@ -6,6 +6,8 @@
 
 // At a safepoint, as the VM exits. False if a layer that the options asked for could not be written; it then says so.
 bool dump_layer(void);
+// Writes the top layer that is in use to another file. False, with a message, if that fails.
+bool dump_copy_of_top(const char *path);
 
 // The parts of a layer.
 // Whether the class is in the layer being written or in its base, and so can be named by its index.

@@ -38,6 +38,14 @@ class StorageTest(ArchiveCase):
             self.assertTrue(self.is_archived(use, "-Xshare:on"), use)
         self.assertFalse(self.cache.exists())
 
+    def test_recording_and_creating_in_two_steps(self) -> None:
+        self.assertEqual(self.ask("once", "-XX:AOTMode=record", "-XX:AOTConfiguration=record"), "word000")
+        for output in ["-XX:AOTCache=a", "-XX:AOTCacheOutput=b"]:
+            self.assertEqual(self.ask("once", "-XX:AOTMode=create", "-XX:AOTConfiguration=record", output), "")
+            self.assertEqual((self.scratch / output[-1]).read_bytes(), (self.scratch / "record").read_bytes())
+        (self.scratch / "record").unlink()
+        self.assertTrue(self.is_archived("-XX:AOTCache=a", "-XX:AOTMode=on"))
+
     def test_switching_off(self) -> None:
         self.assertFalse(self.is_archived("-Xshare:off", name="java.lang.Object"))
         self.ask("once", TAMP_ARCHIVE_DIR="off")

@@ -65,6 +65,14 @@ class OptionsTest(ReportCase):
         result = self.tamp("java", *flags.split(), "-XX:TieredStopAtLevel=1", "-cp", self.classes, "Report")
         self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "", ""))
 
+    def test_tuning_flags_of_later_jdks_are_accepted(self) -> None:
+        for flags in [
+            "-XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational -XX:-ShenandoahPacing",
+            "-XX:+UseZGC -XX:+ZGenerational -XX:ZYoungGCThreads=2 -XX:ZCollectionIntervalMajor=60",
+            "-XX:+UseCompactObjectHeaders -XX:LockingMode=2 -XX:-AOTAdapterCaching -XX:CompileCommand=MemLimit,*.*,0",
+        ]:
+            self.assertEqual(self.report(flags, "collect"), ["collected"], flags)
+
     def test_real_start_scripts_start(self) -> None:
         (self.scratch / "commands").write_text("dontinline a.B$C::read (Ljava/util/List;I)V\ninline a.B::size ()I\n")
         scripts = re.findall(r"^\[(.*)\]\n([^[]*)", (HERE / "start_scripts.txt").read_text(), re.MULTILINE)
@@ -110,6 +118,11 @@ class OptionsTest(ReportCase):
             "-XX:maxheapsize=1g": "Did you mean -XX:MaxHeapSize=VALUE?",
             "-XX:NewRation=2": "Did you mean -XX:NewRatio=VALUE?",
             "-XX:MaxRAMFraction=0": "not a whole number above 0",
+            "-XX:AOTMode=train": "choose auto, on, off, record or create",
+            "-XX:AOTMode=record": "give both",
+            "-XX:AOTConfiguration=record": "give both",
+            "-XX:AOTMode=create -XX:AOTCache=cache": "needs -XX:AOTConfiguration=PATH",
+            "--sun-misc-unsafe-memory-access=denied": "choose allow, warn, debug or deny",
             "-Xcmop": "Did you mean -Xcomp?",
             "-Xmx1.5g": "'1.5g' is not a size",
             "-XX:MaxRAMPercentage=150": "percentage from 0 to 100",
