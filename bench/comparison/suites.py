@@ -53,7 +53,7 @@ LONG_SERVICES = {
     "CacheLatency 4096 60000 75": "6g",
     "ParkedThreads 1000 100 60000 60": "400m",
 }
-CHANGING_HEAPS = {"CacheLatency 500 60000 40": "1500m", "ChangingGraph": "4g"}
+CHANGING_HEAPS = {"CacheLatency 500 60000 40": "1500m", "ChangingGraph": "4g", "ChangingGraph 44 100000 180": "4g"}
 PHASES = "-Xlog:gc,gc+phases"
 LOGGING = Vm("tamp", "Tamp", (PHASES,))
 WORKERS = [Vm(f"tamp{count}", f"{count} at work", (f"-XX:ParallelGCThreads={count}",)) for count in (2, 1)]
