@@ -26,7 +26,7 @@ static uint32_t symbol_word(ArchiveWriter *writer, SymbolDump *symbols, const Sy
     return written->offset + writer->layer;
 }
 
-// A top layer is checksummed at each start, which would cost as much as this saves.
+// A top layer gets none, since all of it is checksummed at each start.
 static uint32_t add_prepared(ArchiveWriter *writer, Method *method) {
     BUFFER(code);
     if (writer->layer != LAYER_BASE || !method->code || !method_write_prepared(method, &code))

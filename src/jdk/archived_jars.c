@@ -60,9 +60,10 @@ static Object *find_resource(Thread *t, const Loader *loader, Text name) {
 }
 
 Class *archived_jars_define(Thread *t, Loader *loader, Text name) {
-    TRY_OR_NULL(is_application_loader(loader) && archive_find_by_name(name).record && !boot_path_is_extended());
-    const Class *sibling = find_sibling(name);
-    TRY_OR_NULL(sibling && !access_has_security_manager());
+    TRY_OR_NULL(is_application_loader(loader) && !boot_path_is_extended() && !access_has_security_manager());
+    ClassRecord found = archive_find_by_name(name);
+    const Class *sibling = found.record ? find_sibling(name) : NULL;
+    TRY_OR_NULL(sibling);
     HANDLE_SCOPE(t);
     const Object *resource = find_resource(t, loader, name);
     const Object *entry = field_named(resource, "val$entry"), *jar_loader = field_named(resource, "this$0");
@@ -71,7 +72,6 @@ Class *archived_jars_define(Thread *t, Loader *loader, Text name) {
     TRY_OR_NULL(entry && code_source && field_named(code_source, "location") == field_named(jar_loader, "csu"));
     TRY_OR_NULL(!field_named(code_source, "signers") && !field_named(field_named(jar_loader, "jar"), "jv"));
 
-    ClassRecord found = archive_find_by_name(name);
     ClassFile file = archive_class_file(found);
     TRY_OR_NULL(OBJECT_FIELD(int64_t, entry, FIELD_OFFSET(object_class(entry), "crc")) == found.record->crc &&
                 OBJECT_FIELD(int64_t, entry, FIELD_OFFSET(object_class(entry), "size")) == file.length);

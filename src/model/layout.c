@@ -148,9 +148,10 @@ static uint64_t draft_cost(const Draft *draft, bool alternates) {
 // Each draft writes the fields' offsets, so the order that usually wins is tried last.
 static Draft best_draft(const LayoutRequest *request, Arena *scratch) {
     bool has_references = false, has_primitives = false;
-    for (const Field *field = request->fields; field < request->fields + request->field_count; field++)
-        if (!field_is_static(field))
-            *(field->type == TYPE_REFERENCE ? &has_references : &has_primitives) = true;
+    for (const Field *field = request->fields; field < request->fields + request->field_count; field++) {
+        has_references |= !field_is_static(field) && field->type == TYPE_REFERENCE;
+        has_primitives |= !field_is_static(field) && field->type != TYPE_REFERENCE;
+    }
     Order first = request->alternates && has_primitives ? REFERENCES_FIRST : REFERENCES_LAST, best = first;
     uint64_t best_cost = UINT64_MAX;
     Draft draft = {0};
