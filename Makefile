@@ -106,8 +106,12 @@ format:
 	@clang-format -i $(FILES)
 	@black --quiet $(PYTHON_SCRIPTS)
 
+# The Java tests call JNI functions that only later JDKs declare.
 tidy:
-	@JOBS=$(JOBS) scripts/tidy '$(JDK)' $(FILES)
+	@JOBS=$(JOBS) scripts/tidy '$(JDK)' $(filter-out tests/java/%,$(FILES))
+ifneq ($(filter tests/java/%,$(FILES)),)
+	@jdk=$$(scripts/find-jdk $(VERSION) $(OTHER_JDK)) && JOBS=$(JOBS) scripts/tidy "$$jdk" $(filter tests/java/%,$(FILES))
+endif
 
 lint:
 	@clang-format --dry-run --Werror $(FILES)
